@@ -1,0 +1,46 @@
+/* Takes the place of the rest of cuda/ in a build without nvcc: every call reports that. */
+#include "cascade/scan.h"
+#include "core/cuda_runtime_seam.h"
+#include "filter/plan.h"
+#include "hog/plan.h"
+
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
+
+// clang-format off
+#define FAILS { return 1; }
+
+cvg_status cvg_cuda_status(int error) { return CVG_ERROR_DEVICE; }
+const char *cvg_cuda_error_text(int error) { return "cvgpu was built without CUDA"; }
+void *cvg_cuda_thread_stream(void) { return NULL; }
+void cvg_cuda_free(void *data) {}
+void cvg_cuda_stream_destroy(void *stream) {}
+void cvg_cuda_event_destroy(void *event) {}
+
+int cvg_cuda_version(int *version) FAILS
+int cvg_cuda_count(int *count) FAILS
+int cvg_cuda_describe(int gpu, cvg_gpu_info *info) FAILS
+int cvg_cuda_current(int *gpu) FAILS
+int cvg_cuda_select(int gpu) FAILS
+int cvg_cuda_probe(void) FAILS
+int cvg_cuda_wait_for_gpu(void) FAILS
+int cvg_cuda_locate(const void *address, int *gpu) FAILS
+int cvg_cuda_allocate(cvg_mat *mat) FAILS
+int cvg_cuda_copy(const cvg_mat *src, const cvg_mat *dst, void *stream) FAILS
+int cvg_cuda_copy_bytes(const void *src, void *dst, size_t bytes, void *stream) FAILS
+int cvg_cuda_zero(void *data, size_t bytes, void *stream) FAILS
+int cvg_cuda_stream_create(void **stream) FAILS
+int cvg_cuda_stream_capturing(void *stream, bool *capturing) FAILS
+int cvg_cuda_stream_wait(void *stream) FAILS
+int cvg_cuda_event_create(void **event) FAILS
+int cvg_cuda_event_record(void *event, void *stream) FAILS
+int cvg_cuda_event_wait(void *event) FAILS
+
+int cvg_launch_channels(const cvg_channel_plan *plan, void *stream) FAILS
+int cvg_launch_filter(const cvg_filter_plan *plan, void *stream) FAILS
+int cvg_launch_hog_blocks(const cvg_hog_plan *plan, void *stream) FAILS
+int cvg_launch_grey(const cvg_mat *colour, const cvg_mat *grey, void *stream) FAILS
+int cvg_launch_resize(const cvg_mat *grey, const cvg_pyramid_batch *batch, void *stream) FAILS
+int cvg_launch_scan(const cvg_scan_plan *plan, const cvg_pyramid_batch *batch, void *stream) FAILS
+int cvg_launch_drop_skipped(const cvg_scan_plan *plan, void *stream) FAILS
+// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

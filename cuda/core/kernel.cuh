@@ -1,0 +1,94 @@
+/* What all kernels share: launching, and the few things that depend on the architecture. */
+#ifndef CVG_CUDA_CORE_KERNEL_CUH
+#define CVG_CUDA_CORE_KERNEL_CUH
+
+#include <atomic>
+
+#include "core/common.h"
+
+enum { WARP = 32 };
+static const unsigned ALL_LANES = 0xFFFFFFFF;
+
+/* Every kernel calls this before it touches global memory. From sm_90 on, a kernel may start while
+ * the one before it in the stream still runs, which hides the gap between two launches; this is
+ * where it waits for that kernel's results. */
+static __device__ __forceinline__ void await_earlier_work()
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+    asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/* Whether the code that this GPU runs has the wait above. PTX for an older GPU does not. */
+static inline bool may_start_early(const void *kernel)
+{
+    enum { UNKNOWN, NO, YES, KNOWN_GPUS = 64 };
+    static std::atomic<char> answers[KNOWN_GPUS];
+    int gpu;
+    if (cudaGetDevice(&gpu) || gpu >= KNOWN_GPUS)
+        return false;
+    cudaFuncAttributes attributes;
+    if (answers[gpu] == UNKNOWN && !cudaFuncGetAttributes(&attributes, kernel))
+        answers[gpu] = attributes.ptxVersion >= 90 ? YES : NO;
+    return answers[gpu] == YES;
+}
+
+/* Grids are one-dimensional, because the other two dimensions end at 65,535. */
+template <typename Plan>
+static int launch(void (*kernel)(Plan), size_t blocks, int threads, size_t shared_bytes,
+                  const Plan &plan, void *stream)
+{
+    if (blocks > INT32_MAX)
+        return cudaErrorInvalidConfiguration;
+    cudaLaunchAttribute early;
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {};
+    config.gridDim = dim3((unsigned)blocks);
+    config.blockDim = dim3(threads);
+    config.dynamicSmemBytes = shared_bytes;
+    config.stream = (cudaStream_t)stream;
+    config.attrs = &early;
+    config.numAttrs = may_start_early((const void *)kernel);
+    void *arguments[] = {(void *)&plan};
+    return cudaLaunchKernelExC(&config, (const void *)kernel, arguments);
+}
+
+static inline int multiprocessor_count()
+{
+    int gpu = 0, count = 1;
+    cudaGetDevice(&gpu);
+    cudaDeviceGetAttribute(&count, cudaDevAttrMultiProcessorCount, gpu);
+    return count;
+}
+
+static __device__ __forceinline__ int warp_sum(int value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(ALL_LANES, value);
+#else
+    for (int distance = WARP / 2; distance; distance /= 2)
+        value += __shfl_xor_sync(ALL_LANES, value, distance);
+    return value;
+#endif
+}
+
+static __device__ __forceinline__ int warp_max(int value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_max_sync(ALL_LANES, value);
+#else
+    for (int distance = WARP / 2; distance; distance /= 2)
+        value = max(value, __shfl_xor_sync(ALL_LANES, value, distance));
+    return value;
+#endif
+}
+
+/* Whether every row of the mat starts on a multiple of `unit` bytes. */
+static inline __host__ __device__ bool rows_aligned(const cvg_mat &mat, size_t unit)
+{
+    return ((uintptr_t)mat.data | mat.step) % unit == 0;
+}
+
+#endif

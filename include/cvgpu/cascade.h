@@ -1,0 +1,70 @@
+/* Haar cascades, with the boxes of cv::CascadeClassifier::detectMultiScale.
+ *
+ *   models  new-format XML with Haar features: stumps or trees, upright or tilted
+ *   frames  8UC1, 8UC3 (BGR), 8UC4 (BGRA); a ROI is a whole image
+ *
+ * docs/cascades.md lists the limits. */
+#ifndef CVGPU_CASCADE_H
+#define CVGPU_CASCADE_H
+
+#include "detections.h"
+#include "haar_node.h"
+#include "mat.h"
+
+CVG_BEGIN_C
+
+typedef struct cvg_cascade_params {
+    size_t struct_size;
+    int device;
+} cvg_cascade_params;
+
+static inline cvg_cascade_params cvg_cascade_defaults(void)
+{
+    const cvg_cascade_params params = {sizeof params, CVG_DEVICE_AUTO};
+    return params;
+}
+
+/* The arguments of detectMultiScale, with its defaults. */
+typedef struct cvg_scan_params {
+    size_t struct_size;
+    double scale_factor; /* above 1 */
+    int min_neighbors;   /* a box needs more windows than this; 0 gives the windows ungrouped */
+    cvg_size min_size;
+    cvg_size max_size; /* a side of 0 means the frame's size */
+} cvg_scan_params;
+
+static inline cvg_scan_params cvg_scan_defaults(void)
+{
+    const cvg_scan_params params = {sizeof params, 1.1, 3, {0, 0}, {0, 0}};
+    return params;
+}
+
+/* Immutable: threads and streams may share it. */
+typedef struct cvg_cascade cvg_cascade;
+
+/* Null `params` means the defaults, in every call here. */
+CVG_API cvg_status cvg_cascade_load(const cvg_cascade_params *params, const char *path,
+                                    cvg_cascade **cascade);
+
+CVG_API cvg_status cvg_cascade_load_memory(const cvg_cascade_params *params, const void *bytes,
+                                           size_t size, cvg_cascade **cascade);
+
+/* The NCV records, which live as long as the cascade. CVG_MEMORY_DEVICE gives arrays on the
+ * cascade's GPU, to pass to a kernel. */
+CVG_API cvg_status cvg_cascade_get_records(const cvg_cascade *cascade, cvg_memory memory,
+                                           cvg_haar_records *records);
+
+/* Queues the scan of all scales; cvg_detections_fetch gives the boxes. A frame smaller than the
+ * cascade's window has none. */
+CVG_API cvg_status cvg_cascade_detect(const cvg_cascade *cascade, const cvg_scan_params *params,
+                                      const cvg_mat *frame, cvg_detections *detections,
+                                      cvg_stream *stream);
+
+CVG_API int cvg_cascade_device(const cvg_cascade *cascade);
+
+/* Waits for the cascade's GPU first. Takes NULL. */
+CVG_API void cvg_cascade_destroy(cvg_cascade *cascade);
+
+CVG_END_C
+
+#endif

@@ -1,0 +1,16 @@
+/* The whole C API. C++ programs get the conversions to OpenCV's types from <cvgpu/opencv.hpp>. */
+#ifndef CVGPU_CVGPU_H
+#define CVGPU_CVGPU_H
+
+#include "cascade.h"
+#include "channels.h"
+#include "detections.h"
+#include "device.h"
+#include "filter.h"
+#include "haar_node.h"
+#include "hog.h"
+#include "mat.h"
+#include "status.h"
+#include "stream.h"
+
+#endif

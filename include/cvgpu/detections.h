@@ -1,0 +1,31 @@
+/* The result of a detection. It has room for every window scanned, so no box is ever dropped, and
+ * it is reused from frame to frame. One thread uses it at a time. */
+#ifndef CVGPU_DETECTIONS_H
+#define CVGPU_DETECTIONS_H
+
+#include "mat.h"
+
+CVG_BEGIN_C
+
+typedef struct cvg_box {
+    cvg_rect rect;
+    int neighbors; /* windows in the group; 1 without grouping */
+    float score;   /* the highest last-stage sum in the group */
+} cvg_box;
+
+typedef struct cvg_detections cvg_detections;
+
+CVG_API cvg_status cvg_detections_create(cvg_detections **detections);
+
+/* Waits for the latest detection into `detections` and groups its windows. Boxes are ordered by
+ * their first window: by scale, then row, then column. They stay valid until the next call that
+ * takes `detections`. The frame is not read again. */
+CVG_API cvg_status cvg_detections_fetch(cvg_detections *detections, const cvg_box **boxes,
+                                        size_t *count);
+
+/* Waits for the detection first. Takes NULL. */
+CVG_API void cvg_detections_destroy(cvg_detections *detections);
+
+CVG_END_C
+
+#endif

@@ -1,0 +1,30 @@
+# cvgpu as a module of an OpenCV build: -DOPENCV_EXTRA_MODULES_PATH="<checkout>/modules;..."
+set(the_description "Fast HOG blocks, channel filtering and Haar cascades on GpuMat memory")
+ocv_add_module(cvgpu opencv_core opencv_imgproc OPTIONAL opencv_cudev)
+
+include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/sources.cmake")
+if(HAVE_CUDA)
+    set(device_sources ${CVGPU_CUDA_SOURCES})
+else()
+    set(device_sources ${CVGPU_NO_CUDA_SOURCES})
+endif()
+ocv_glob_module_sources(SOURCES ${CVGPU_HOST_SOURCES} ${device_sources})
+ocv_module_include_directories(${CVGPU_PRIVATE_INCLUDES})
+include_directories("${CVGPU_ROOT}/include")
+ocv_create_module()
+
+target_compile_features(${the_module} PRIVATE c_std_11)
+target_compile_options(${the_module} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${CVGPU_MATH_FLAGS}>")
+target_include_directories(${the_module} INTERFACE "$<BUILD_INTERFACE:${CVGPU_ROOT}/include>")
+install(DIRECTORY "${CVGPU_ROOT}/include/cvgpu" DESTINATION "${OPENCV_INCLUDE_INSTALL_PATH}"
+        COMPONENT dev)
+
+# Not ocv_add_samples, which would ask for highgui.
+set(sample_modules ${the_module} opencv_core opencv_imgcodecs opencv_cudaimgproc)
+ocv_check_dependencies(${sample_modules})
+option(CVGPU_SAMPLE "Build cvgpu's sample without OpenCV's own examples" OFF)
+if((BUILD_EXAMPLES OR CVGPU_SAMPLE) AND OCV_DEPENDENCIES_FOUND)
+    ocv_add_executable(example_cvgpu_pipeline samples/pipeline.cpp)
+    ocv_target_include_modules(example_cvgpu_pipeline ${sample_modules})
+    ocv_target_link_libraries(example_cvgpu_pipeline PRIVATE ${sample_modules})
+endif()

@@ -1,0 +1,66 @@
+#include <getopt.h>
+#include <regex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "perf.h"
+
+static const struct {
+    const char *name;
+    cvg_size size;
+} sizes[SIZE_COUNT] = {{"480p", {640, 480}}, {"1080p", {1920, 1080}}, {"4K", {3840, 2160}}};
+
+static int usage(void)
+{
+    fputs("Usage: cvgpu-perf [--no-cpu] [REGEX]\n"
+          "Times the rows whose \"job size\" matches, such as 'HOG.*1080p'. CVGPU_DATA names "
+          "another\n"
+          "folder of pictures, made by cvgpu-make-data.\n",
+          stderr);
+    return 2;
+}
+
+static void print_machine(void)
+{
+    const cvg_build_info build = cvg_get_build_info();
+    cvg_gpu_info gpu = {.name = "No GPU"};
+    cvg_gpu_get_info(0, &gpu);
+    printf("%s, CUDA %d.%d, OpenCV %s %s CUDA, %ld CPU cores.\n", gpu.name,
+           build.cuda_version / 1000, build.cuda_version % 1000 / 10, build.opencv_version,
+           build.opencv_has_cuda ? "with" : "without", sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+int main(int argc, char **argv)
+{
+    int without_cpu = 0;
+    const struct option options[] = {{"no-cpu", no_argument, &without_cpu, 1}, {0}};
+    for (int letter; (letter = getopt_long(argc, argv, "", options, NULL)) != -1;)
+        if (letter)
+            return usage();
+    regex_t wanted;
+    if (argc - optind > 1 || regcomp(&wanted, optind < argc ? argv[optind] : ".", REG_EXTENDED))
+        return usage();
+
+    cvg_stream *gpu = NULL;
+    cvg_stream *cpu = NULL;
+    if (cvg_gpu_count())
+        must(cvg_stream_create(0, &gpu));
+    if (!without_cpu)
+        must(cvg_stream_create(CVG_DEVICE_CPU, &cpu));
+    print_machine();
+    print_heading();
+    for (const job *work = jobs; work < jobs + job_count; work++)
+        for (int size = 0; size < SIZE_COUNT; size++) {
+            char label[128];
+            snprintf(label, sizeof label, "%s %s", work->name, sizes[size].name);
+            if (regexec(&wanted, label, 0, NULL, 0))
+                continue;
+            const timings times = measure(work, sizes[size].size, gpu, cpu);
+            print_row(work, size, sizes[size].name, &times);
+        }
+    cvg_stream_destroy(gpu);
+    cvg_stream_destroy(cpu);
+    regfree(&wanted);
+    return EXIT_SUCCESS;
+}

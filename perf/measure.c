@@ -1,0 +1,185 @@
+/* The method: check the answer, then time back-to-back calls over more frames than L2 holds. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "perf.h"
+
+enum { ROTATED_BYTES = 160 << 20, LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = 15, CPU_ROUNDS = 3 };
+
+typedef struct bench {
+    const job *work;
+    cvg_stream *stream;
+    frame_set *sets;
+    int set_count;
+} bench;
+
+void must(cvg_status status)
+{
+    if (status == CVG_OK)
+        return;
+    fprintf(stderr, "%s\n", cvg_last_error());
+    exit(EXIT_FAILURE);
+}
+
+static double microseconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static cvg_mat copy_to(const job *work, const cvg_mat *host, cvg_memory memory)
+{
+    cvg_mat mat;
+    must(cvg_mat_create(host->rows, host->cols + work->misaligned, host->depth, host->channels,
+                        memory, &mat));
+    must(cvg_mat_roi(&mat, (cvg_rect){work->misaligned, 0, host->cols, host->rows}, &mat));
+    mat.parent.left = 0;
+    must(cvg_mat_upload(host, &mat, NULL));
+    return mat;
+}
+
+static bool has_planes(const job *work)
+{
+    return work->kind == JOB_SPLIT || work->kind == JOB_MERGE;
+}
+
+static frame_set copy_set(const job *work, const frame_set *host, cvg_memory memory)
+{
+    frame_set set = {.frame = copy_to(work, &host->frame, memory)};
+    /* Split has no result, but the copy that it is compared with needs one. */
+    set.result = copy_to(work, host->result.data ? &host->result : &host->frame, memory);
+    for (int i = 0; i < work->channels && has_planes(work); i++)
+        set.planes[i] = copy_to(work, &host->planes[i], memory);
+    return set;
+}
+
+static void release_set(frame_set *set)
+{
+    cvg_mat_release(&set->frame);
+    cvg_mat_release(&set->result);
+    for (int i = 0; i < 4; i++)
+        cvg_mat_release(&set->planes[i]);
+}
+
+static bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance)
+{
+    cvg_mat host = {0};
+    must(cvg_mat_download(got, &host, NULL));
+    const bool close = largest_difference(&host, expected) <= tolerance;
+    cvg_mat_release(&host);
+    return close;
+}
+
+static bool is_right(const job *work, const frame_set *got, const frame_set *expected)
+{
+    if (work->kind == JOB_HAAR)
+        return same_boxes(got->boxes, got->box_count, expected->boxes, expected->box_count, 0);
+    if (work->kind != JOB_SPLIT)
+        return is_close(&got->result, &expected->result,
+                        work->kind == JOB_HOG ? 1e-4 : work->kernel.taps != NULL);
+    bool right = true;
+    for (int i = 0; i < work->channels; i++)
+        right = right && is_close(&got->planes[i], &expected->planes[i], 0);
+    return right;
+}
+
+/* The call gets empty outputs, because those of the sets start as copies of the answer. */
+static void check_answer(const bench *on, const contender *who, void *state,
+                         const frame_set *expected)
+{
+    const job *const work = on->work;
+    frame_set fresh = *on->sets;
+    fresh.result = (cvg_mat){0};
+    for (int i = 0; i < 4 && work->kind == JOB_SPLIT; i++)
+        fresh.planes[i] = (cvg_mat){0};
+    who->run(state, work, &fresh);
+    must(cvg_stream_wait(on->stream));
+    if (!is_right(work, &fresh, expected)) {
+        fprintf(stderr, "%s: the answer is not OpenCV's\n", work->name);
+        exit(EXIT_FAILURE);
+    }
+    cvg_mat_release(&fresh.result);
+    for (int i = 0; i < 4 && work->kind == JOB_SPLIT; i++)
+        cvg_mat_release(&fresh.planes[i]);
+}
+
+static double time_contender(const bench *on, const contender *who, const frame_set *expected)
+{
+    void *const state = who->create(on->work, on->stream);
+    if (!state)
+        return NAN;
+    if (expected)
+        check_answer(on, who, state, expected);
+    const bool on_cpu = cvg_stream_device(on->stream) == CVG_DEVICE_CPU;
+    const bool singly = on_cpu || on->work->kind == JOB_HAAR;
+    const int calls = singly ? 1 : on->set_count > LEAST_CALLS ? on->set_count : LEAST_CALLS;
+    const int rounds = on_cpu ? CPU_ROUNDS : singly ? DETECTIONS : ROUNDS;
+    double times[DETECTIONS + 1];
+    for (int round = 0, next = 0; round <= rounds; round++) { /* round 0 warms up */
+        const double start = microseconds();
+        for (int call = 0; call < calls; call++)
+            who->run(state, on->work, &on->sets[next++ % on->set_count]);
+        must(cvg_stream_wait(on->stream));
+        times[round] = (microseconds() - start) / calls;
+    }
+    who->destroy(state);
+    qsort(times + 1, rounds, sizeof *times, compare_times);
+    return times[1 + rounds / 2];
+}
+
+static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *expected,
+                        timings *times)
+{
+    const size_t frame_bytes = cvg_mat_row_bytes(&expected->frame) * expected->frame.rows;
+    const int count = work->kind == JOB_HAAR ? 1 : (int)(ROTATED_BYTES / frame_bytes) + 1;
+    const bench on = {work, stream, calloc(count, sizeof(frame_set)), count};
+    if (!on.sets)
+        must(CVG_ERROR_MEMORY);
+    for (int i = 0; i < count; i++)
+        on.sets[i] = copy_set(work, i ? on.sets : expected, CVG_MEMORY_DEVICE);
+    times->ours = time_contender(&on, &ours, expected);
+#ifdef WITH_COPY
+    times->copy = time_contender(&on, &device_copy, NULL);
+#endif
+#ifdef WITH_OPENCV_CUDA
+    times->opencv_cuda = time_contender(&on, &opencv_cuda, NULL);
+#endif
+#ifdef WITH_NPP
+    times->npp = fmin(time_contender(&on, &npp, NULL), time_contender(&on, &npp_fixed_mask, NULL));
+#endif
+    for (int i = 0; i < count; i++)
+        release_set(&on.sets[i]);
+    free(on.sets);
+}
+
+timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu)
+{
+    const cvg_rect area = {0, 0, size.width - work->misaligned, size.height};
+    frame_set expected = {.frame = real_frame(area, work->channels)};
+    if (has_planes(work))
+        oracle_split(&expected.frame, expected.planes);
+    void *const oracle = opencv_cpu.create(work, cpu);
+    opencv_cpu.run(oracle, work, &expected);
+
+    timings times = {NAN, NAN, NAN, NAN, NAN, NAN, expected.box_count};
+    if (gpu)
+        time_on_gpu(work, gpu, &expected, &times);
+    if (cpu) {
+        frame_set set = copy_set(work, &expected, CVG_MEMORY_HOST);
+        const bench on = {work, cpu, &set, 1};
+        times.ours_cpu = time_contender(&on, &ours, &expected);
+        times.opencv_cpu = time_contender(&on, &opencv_cpu, NULL);
+        release_set(&set);
+    }
+    opencv_cpu.destroy(oracle);
+    release_set(&expected);
+    return times;
+}

@@ -1,0 +1,123 @@
+// cv::cuda at its best: BufferPool on, and every output and intermediate allocated once.
+#include <fstream>
+
+#include <opencv2/core/cuda_stream_accessor.hpp>
+#include <opencv2/cudaarithm.hpp>
+#include <opencv2/cudafilters.hpp>
+#include <opencv2/cudaobjdetect.hpp>
+
+#include <cvgpu/opencv.hpp>
+
+#include "perf.h"
+
+using cv::cuda::GpuMat;
+using cv::cvgpu::toGpuMat;
+
+namespace
+{
+
+struct Peer {
+    cv::cuda::Stream stream;
+    cv::Ptr<cv::cuda::Filter> filter;
+    cv::Ptr<cv::cuda::HOG> hog;
+    cv::Ptr<cv::cuda::CascadeClassifier> cascade;
+    GpuMat output, planes[4], filtered[4];
+};
+
+cv::Ptr<cv::cuda::Filter> create_filter(const job &work)
+{
+    const oracle_kernel &kernel = work.kernel;
+    const int type = CV_8UC(work.spares_alpha ? 1 : work.channels);
+    if (!kernel.taps)
+        return cv::cuda::createGaussianFilter(type, type, {kernel.width, kernel.height}, 0);
+    const auto taps = [](const double *values, int rows, int cols) {
+        return cv::Mat(rows, cols, CV_64F, const_cast<double *>(values));
+    };
+    if (kernel.column_taps)
+        return cv::cuda::createSeparableLinearFilter(type, type, taps(kernel.taps, 1, kernel.width),
+                                                     taps(kernel.column_taps, 1, kernel.height));
+    return cv::cuda::createLinearFilter(type, type, taps(kernel.taps, kernel.height, kernel.width));
+}
+
+void *create(const job *work, cvg_stream *stream)
+{
+    static const bool pooled = [] {
+        cv::cuda::setBufferPoolUsage(true);
+        cv::cuda::setBufferPoolConfig(0, size_t{1} << 30, 3);
+        return true;
+    }();
+    (void)pooled;
+    // It reads only the old format, of which OpenCV's source tree has the same models.
+    const std::string old_model =
+        work->cascade ? std::string(path_in_data("haarcascades_cuda/haarcascade_").text) +
+                            work->cascade + ".xml"
+                      : "";
+    if (work->kind == JOB_HAAR && !std::ifstream(old_model))
+        return nullptr;
+
+    auto *const peer = new Peer;
+    peer->stream =
+        cv::cuda::StreamAccessor::wrapStream(static_cast<cudaStream_t>(cvg_stream_cuda(stream)));
+    if (work->kind == JOB_FILTER) {
+        peer->filter = create_filter(*work);
+    } else if (work->kind == JOB_HOG) {
+        peer->hog = cv::cuda::HOG::create({16, 16}); // a window of one block
+        peer->hog->setWinStride({8, 8});
+    } else if (work->kind == JOB_HAAR) {
+        const cvg_scan_params params = cvg_scan_defaults();
+        peer->cascade = cv::cuda::CascadeClassifier::create(old_model);
+        peer->cascade->setScaleFactor(params.scale_factor);
+        peer->cascade->setMinNeighbors(params.min_neighbors);
+        peer->cascade->setMaxNumObjects(10000);
+    }
+    return peer;
+}
+
+void filter_three_planes(Peer &peer, const GpuMat &frame, GpuMat &result)
+{
+    cv::cuda::split(frame, peer.planes, peer.stream);
+    for (int i = 0; i < 3; i++)
+        peer.filter->apply(peer.planes[i], peer.filtered[i], peer.stream);
+    peer.filtered[3] = peer.planes[3];
+    cv::cuda::merge(peer.filtered, 4, result, peer.stream);
+}
+
+void run(void *state, const job *work, frame_set *mats)
+{
+    Peer &peer = *static_cast<Peer *>(state);
+    const GpuMat frame = toGpuMat(mats->frame);
+    GpuMat result = toGpuMat(mats->result);
+    GpuMat planes[4];
+    std::transform(mats->planes, mats->planes + 4, planes, toGpuMat);
+    std::vector<cv::Rect> boxes;
+    switch (work->kind) {
+    case JOB_FILTER:
+        if (work->spares_alpha)
+            filter_three_planes(peer, frame, result);
+        else
+            peer.filter->apply(frame, result, peer.stream);
+        break;
+    case JOB_SPLIT:
+        cv::cuda::split(frame, planes, peer.stream);
+        break;
+    case JOB_MERGE:
+        cv::cuda::merge(planes, work->channels, result, peer.stream);
+        break;
+    case JOB_HOG:
+        peer.hog->compute(frame, peer.output, peer.stream);
+        break;
+    case JOB_HAAR:
+        peer.cascade->detectMultiScale(frame, peer.output);
+        peer.cascade->convert(peer.output, boxes);
+        break;
+    }
+}
+
+void destroy(void *state)
+{
+    delete static_cast<Peer *>(state);
+}
+
+} // namespace
+
+const contender opencv_cuda = {create, run, destroy};

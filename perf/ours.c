@@ -1,0 +1,70 @@
+/* cvgpu, through its public calls, on the stream's device. */
+#include <stdlib.h>
+
+#include "perf.h"
+
+typedef struct handles {
+    cvg_stream *stream;
+    cvg_filter *filter;
+    cvg_hog *hog;
+    cvg_cascade *cascade;
+    cvg_detections *detections;
+} handles;
+
+static void *create(const job *work, cvg_stream *stream)
+{
+    handles *const made = calloc(1, sizeof *made);
+    if (!made)
+        return NULL;
+    made->stream = stream;
+    const int device = cvg_stream_device(stream);
+    if (work->kind == JOB_FILTER) {
+        const cvg_filter_params params = filter_params_of(work, device);
+        must(create_filter_like(&work->kernel, &params, &made->filter));
+    } else if (work->kind == JOB_HOG) {
+        cvg_hog_params params = cvg_hog_defaults();
+        params.device = device;
+        must(cvg_hog_create(&params, &made->hog));
+    } else if (work->kind == JOB_HAAR) {
+        cvg_cascade_params params = cvg_cascade_defaults();
+        params.device = device;
+        must(cvg_cascade_load(&params, cascade_path(work->cascade).text, &made->cascade));
+        must(cvg_detections_create(&made->detections));
+    }
+    return made;
+}
+
+static void run(void *state, const job *work, frame_set *mats)
+{
+    const handles *const with = state;
+    switch (work->kind) {
+    case JOB_FILTER:
+        must(cvg_filter_apply(with->filter, &mats->frame, &mats->result, with->stream));
+        break;
+    case JOB_SPLIT:
+        must(cvg_split(&mats->frame, mats->planes, work->channels, with->stream));
+        break;
+    case JOB_MERGE:
+        must(cvg_merge(mats->planes, work->channels, &mats->result, with->stream));
+        break;
+    case JOB_HOG:
+        must(cvg_hog_blocks(with->hog, &mats->frame, &mats->result, with->stream));
+        break;
+    case JOB_HAAR:
+        must(cvg_cascade_detect(with->cascade, NULL, &mats->frame, with->detections, with->stream));
+        must(cvg_detections_fetch(with->detections, &mats->boxes, &mats->box_count));
+        break;
+    }
+}
+
+static void destroy(void *state)
+{
+    handles *const with = state;
+    cvg_filter_destroy(with->filter);
+    cvg_hog_destroy(with->hog);
+    cvg_cascade_destroy(with->cascade);
+    cvg_detections_destroy(with->detections);
+    free(with);
+}
+
+const contender ours = {create, run, destroy};

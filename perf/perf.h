@@ -1,0 +1,69 @@
+/* The perf suite: a table of jobs, and the contenders that are timed on each. */
+#ifndef CVG_PERF_H
+#define CVG_PERF_H
+
+#include "oracle/oracle.h"
+#include "support/data.h"
+
+CVG_BEGIN_C
+
+enum { SIZE_COUNT = 3 };
+
+typedef enum job_kind { JOB_FILTER, JOB_SPLIT, JOB_MERGE, JOB_HOG, JOB_HAAR } job_kind;
+
+/* Met if either holds. A 0 means that there is no such target. */
+typedef struct target {
+    double times_peer; /* at least this many times faster than the faster of cv::cuda and NPP */
+    double of_copy;    /* at most this many times the copy's time */
+} target;
+
+typedef struct job {
+    const char *name;
+    job_kind kind;
+    int channels;
+    oracle_kernel kernel;
+    bool spares_alpha;
+    bool misaligned;     /* the mats are ROIs at x = 1 */
+    const char *cascade; /* as for cascade_path */
+    target targets[SIZE_COUNT];
+} job;
+
+extern const job jobs[];
+extern const int job_count;
+
+cvg_filter_params filter_params_of(const job *work, int device);
+
+/* The mats of one call, all allocated. Merge reads `planes` and split writes them. */
+typedef struct frame_set {
+    cvg_mat frame, result, planes[4];
+    const cvg_box *boxes;
+    size_t box_count;
+} frame_set;
+
+typedef struct contender {
+    /* NULL if it cannot do the job. */
+    void *(*create)(const job *work, cvg_stream *stream);
+    void (*run)(void *state, const job *work, frame_set *mats);
+    void (*destroy)(void *state);
+} contender;
+
+extern const contender ours, opencv_cpu, opencv_cuda, npp, npp_fixed_mask, device_copy;
+
+/* Microseconds a call, or NaN for a contender that is absent. */
+typedef struct timings {
+    double ours, opencv_cuda, npp, copy, ours_cpu, opencv_cpu;
+    size_t box_count;
+} timings;
+
+/* Exits if cvgpu's answer is not OpenCV's. Either stream may be null, to leave out that device. */
+timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu);
+
+void print_heading(void);
+void print_row(const job *work, int size_index, const char *size_name, const timings *times);
+
+/* Exits with cvgpu's message on failure. */
+void must(cvg_status status);
+
+CVG_END_C
+
+#endif

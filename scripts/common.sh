@@ -1,0 +1,48 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: where things are, and how missing packages are installed.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${CVGPU_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/cvgpu}
+toolkit=$cache/cuda-13.0
+export root cache toolkit
+
+# install_packages NAME...: installs those of the Debian packages that are missing.
+install_packages() {
+    local name missing=() sudo=()
+    for name in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] ||
+            missing+=("$name")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || sudo=(sudo)
+    echo "Installing ${missing[*]}" >&2
+    "${sudo[@]}" apt-get update -qq
+    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# build_in FOLDER [CMAKE_OPTION...]: a development build, which has code for one architecture: that
+# of CUDAARCHS, or of this machine's GPU, or 90.
+build_in() {
+    local folder=$1 architecture
+    shift
+    install_packages build-essential cmake ninja-build libopencv-dev opencv-data opencv-doc
+    architecture=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null |
+        grep -E -m 1 '^[0-9]+\.[0-9]+$' | tr -d .) || true
+    # A folder that exists keeps its generator.
+    CMAKE_GENERATOR=Ninja CUDAARCHS=${CUDAARCHS:-${architecture:-90}} \
+        cmake -S "$root" -B "$folder" "$@"
+    cmake --build "$folder" --parallel "$(nproc)"
+}
+
+# build_tests_in FOLDER [CMAKE_OPTION...]
+build_tests_in() {
+    install_packages check pkg-config
+    build_in "$@" -DCVGPU_TESTS=ON
+}
+
+# run_tests_in FOLDER
+run_tests_in() {
+    "$1/bin/cvgpu-tests"
+    "$1/bin/cvgpu-command-tests"
+}

@@ -1,0 +1,85 @@
+#include "cascade/scales.h"
+
+#include <math.h>
+
+#include "core/status.h"
+
+static cvg_size window_at(cvg_size window, float scale)
+{
+    return (cvg_size){(int)lrintf((float)window.width * scale),
+                      (int)lrintf((float)window.height * scale)};
+}
+
+static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
+                                cvg_scales *scales)
+{
+    const cvg_size least = params->min_size;
+    const cvg_size most =
+        params->max_size.width && params->max_size.height ? params->max_size : frame;
+    float nearest = 0;
+    double nearest_distance = INFINITY;
+    double factor = 1;
+    for (int tried = 0;
+         rint(window.width * factor) <= frame.width && rint(window.height * factor) <= frame.height;
+         tried++) {
+        if (tried == CVG_MAX_SCALES)
+            return CVG_FAIL(CVG_ERROR_LIMIT,
+                            "params.scale_factor is %.9g, which makes more than %d scales of %dx%d",
+                            params->scale_factor, CVG_MAX_SCALES, frame.width, frame.height);
+        const float scale = (float)factor;
+        const cvg_size size = window_at(window, scale);
+        if (size.width >= least.width && size.height >= least.height && size.width <= most.width &&
+            size.height <= most.height)
+            cvg_level_set_scale(&scales->levels[scales->count++], frame, scale);
+        const double dx = size.width - least.width;
+        const double dy = size.height - least.height;
+        if (dx * dx + dy * dy < nearest_distance) {
+            nearest_distance = dx * dx + dy * dy;
+            nearest = scale;
+        }
+        factor *= params->scale_factor;
+    }
+    /* With no scale between the two sizes, OpenCV takes the one nearest to the minimum. */
+    if (!scales->count && nearest > 0)
+        cvg_level_set_scale(&scales->levels[scales->count++], frame, nearest);
+    return CVG_OK;
+}
+
+cvg_status cvg_plan_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
+                           cvg_scales *scales)
+{
+    scales->count = 0;
+    scales->windows = scales->words = scales->batch_bytes = 0;
+    CVG_TRY(choose_scales(params, window, frame, scales));
+
+    size_t offset = 0;
+    for (int i = 0; i < scales->count; i++) {
+        cvg_level *const level = &scales->levels[i];
+        const int step = level->scale < 2 ? 2 : 1;
+        const int across = cvg_max(level->width - window.width + 1, 0);
+        const int down = cvg_max(level->height - window.height + 1, 0);
+        /* OpenCV cuts the rows into stripes, and rounding can leave the last row in none. */
+        const int stripes =
+            cvg_max(cvg_ceil_div(scales->levels[0].width - window.width + 1, 32), 1);
+        const int striped_rows = stripes * cvg_max(cvg_ceil_div(down / step, stripes), 1);
+        const int rows = cvg_ceil_div(down, step);
+        level->step = step;
+        level->cols = cvg_ceil_div(across, step);
+        level->rows = cvg_min(rows, striped_rows);
+
+        /* Memory counts the lost row too, so that a smaller frame never needs more. */
+        level->first_word = (uint32_t)scales->words;
+        scales->words += (size_t)rows * cvg_level_words_per_row(level);
+        scales->windows += (size_t)rows * level->cols;
+        if (scales->words > INT32_MAX / 32)
+            return CVG_FAIL(CVG_ERROR_LIMIT,
+                            "a %dx%d frame has more than 2^31 windows: raise params.scale_factor "
+                            "or params.min_size",
+                            frame.width, frame.height);
+        level->offset = i % CVG_LEVELS_PER_BATCH ? offset : 0;
+        offset = level->offset + (size_t)level->height * cvg_level_pitch(level);
+        if (offset > scales->batch_bytes)
+            scales->batch_bytes = offset;
+    }
+    return CVG_OK;
+}

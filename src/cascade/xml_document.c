@@ -1,0 +1,107 @@
+#include "cascade/xml_document.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/status.h"
+
+enum { MAX_NESTING = 32 };
+
+static bool starts_with(const char *text, const char *end, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    return (size_t)(end - text) >= length && !memcmp(text, prefix, length);
+}
+
+/* The '>' that closes the tag or comment at `text`, or `end`. */
+static const char *end_of_tag(const char *text, const char *end)
+{
+    if (starts_with(text, end, "<!--")) {
+        for (text += 4; text < end; text++)
+            if (starts_with(text, end, "-->"))
+                return text + 2;
+        return end;
+    }
+    for (char quote = 0; text < end && (quote || *text != '>'); text++) {
+        if (*text == quote)
+            quote = 0;
+        else if (!quote && (*text == '"' || *text == '\''))
+            quote = *text;
+    }
+    return text;
+}
+
+/* FileStorage overflows the stack on deep nesting, and can crash on a file that ends in a tag. */
+static cvg_status check_outline(const char *text, const char *end)
+{
+    if (memchr(text, 0, (size_t)(end - text)))
+        return CVG_FAIL(CVG_ERROR_FORMAT, "it is binary or UTF-16, not XML in UTF-8");
+    if (!starts_with(text, end, "<?xml"))
+        return CVG_FAIL(CVG_ERROR_FORMAT, "it does not start with <?xml, as a model file does");
+    int depth = 0;
+    while ((text = memchr(text, '<', (size_t)(end - text)))) {
+        const char *const close = end_of_tag(text, end);
+        if (close == end)
+            return CVG_FAIL(CVG_ERROR_FORMAT, "it ends early, inside a tag");
+        if (text[1] == '/')
+            depth -= depth > 0;
+        else if (text[1] != '?' && text[1] != '!' && close[-1] != '/' && ++depth > MAX_NESTING)
+            return CVG_FAIL(CVG_ERROR_LIMIT, "its tags nest more than %d deep", MAX_NESTING);
+        text = close;
+    }
+    if (depth)
+        return CVG_FAIL(CVG_ERROR_FORMAT, "it ends early, with %d tags still open", depth);
+    return CVG_OK;
+}
+
+typedef struct reader {
+    cvg_status (*read)(void *context, const cvg_element *root);
+    void *context;
+    cvg_status status;
+} reader;
+
+static void call_reader(void *context, const cvg_element *root)
+{
+    reader *const state = context;
+    state->status = state->read(state->context, root);
+}
+
+cvg_status cvg_xml_read(const char *text, size_t size,
+                        cvg_status (*read)(void *context, const cvg_element *root), void *context)
+{
+    const char *const end = text + size;
+    if (starts_with(text, end, "\xEF\xBB\xBF"))
+        text += 3;
+    while (text < end && isspace((unsigned char)*text))
+        text++;
+    if (text == end)
+        return CVG_FAIL(CVG_ERROR_FORMAT, "it is empty");
+    CVG_TRY(check_outline(text, end));
+    reader state = {read, context, CVG_OK};
+    CVG_TRY(
+        cvg_from_opencv(cvg_opencv_read_storage(text, (size_t)(end - text), call_reader, &state),
+                        "parsing the XML"));
+    return state.status;
+}
+
+const cvg_element *cvg_xml_child(const cvg_element *parent, const char *name)
+{
+    static const cvg_element missing = {"", "", NAN, &missing, 0};
+    for (size_t i = 0; i < parent->count; i++)
+        if (!strcmp(parent->items[i].name, name))
+            return &parent->items[i];
+    return &missing;
+}
+
+cvg_status cvg_xml_int(const cvg_element *element, const char *what, int low, int high, int *value)
+{
+    const double number = element->number;
+    if (isnan(number))
+        return CVG_FAIL(CVG_ERROR_FORMAT, "%s is missing or not a number", what);
+    if (number < low || number > high || number != floor(number))
+        return CVG_FAIL(CVG_ERROR_FORMAT, "%s is %.10g, not a whole number from %d to %d", what,
+                        number, low, high);
+    *value = (int)number;
+    return CVG_OK;
+}

@@ -1,0 +1,86 @@
+#include "cli.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "progress.h"
+
+static void print_message(const char *format, va_list values)
+{
+    progress_clear();
+    fputs("cvgpu: ", stderr);
+    vfprintf(stderr, format, values);
+    fputc('\n', stderr);
+}
+
+bool complain(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    print_message(format, values);
+    va_end(values);
+    return false;
+}
+
+bool succeeded(cvg_status status, const char *path)
+{
+    return status == CVG_OK || complain("%s: %s", path, cvg_last_error());
+}
+
+int wrong_usage(const char *format, ...)
+{
+    va_list values;
+    va_start(values, format);
+    print_message(format, values);
+    va_end(values);
+    fputs("Try 'cvgpu --help'.\n", stderr);
+    return EXIT_USAGE;
+}
+
+int exit_status_of_creation(cvg_status status)
+{
+    if (status == CVG_OK)
+        return EXIT_SUCCESS;
+    if (status == CVG_ERROR_ARGUMENT)
+        return wrong_usage("%s", cvg_last_error());
+    complain("%s", cvg_last_error());
+    return EXIT_FAILURE;
+}
+
+int read_numbers(const char **text, const char *ends, double *numbers, int room)
+{
+    bool after_comma = false;
+    for (int count = 0;; count++) {
+        const char *at = *text;
+        while (!strchr(ends, *at) && isspace((unsigned char)*at))
+            at++;
+        if (strchr(ends, *at)) {
+            *text = at;
+            return after_comma ? -1 : count;
+        }
+        char *end;
+        const double number = strtod(at, &end);
+        const bool separated = strchr(ends, *end) || *end == ',' || isspace((unsigned char)*end);
+        if (end == at || !separated || !isfinite(number) || count == room)
+            return -1;
+        numbers[count] = number;
+        end += strspn(end, " \t");
+        after_comma = *end == ',';
+        *text = end + after_comma;
+    }
+}
+
+bool read_number(const char *text, double *number)
+{
+    return read_numbers(&text, "", number, 1) == 1;
+}
+
+bool is_count(double number)
+{
+    return number >= 0 && number <= INT_MAX && number == floor(number);
+}

@@ -1,0 +1,58 @@
+/* What the subcommands share: their arguments, and how they fail. */
+#ifndef CVG_CLI_CLI_H
+#define CVG_CLI_CLI_H
+
+#include <cvgpu/cvgpu.h>
+
+CVG_BEGIN_C
+
+enum { EXIT_USAGE = 2 };
+
+typedef enum option_id {
+    OPTION_DEVICE,
+    OPTION_OUTPUT,
+    OPTION_PICTURE,
+    OPTION_GAUSSIAN,
+    OPTION_KERNEL,
+    OPTION_NORMALIZE,
+    OPTION_CHANNELS,
+    OPTION_CASCADE,
+    OPTION_SCALE,
+    OPTION_MIN_NEIGHBORS,
+    OPTION_DRAW,
+    OPTION_COUNT
+} option_id;
+
+typedef struct arguments {
+    char *const *paths;
+    const char *options[OPTION_COUNT]; /* null if not given */
+    int device;
+} arguments;
+
+/* Each returns the exit status. */
+int run_hog(const arguments *args);
+int run_filter(const arguments *args);
+int run_detect(const arguments *args);
+int run_info(const arguments *args);
+
+/* Prints the message and returns false. */
+bool complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Complains of a library call that failed on the file `path`. */
+bool succeeded(cvg_status status, const char *path);
+
+/* Prints the message and returns EXIT_USAGE. */
+int wrong_usage(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* For a handle made from options: values that the library refuses are wrong usage. */
+int exit_status_of_creation(cvg_status status);
+
+/* Reads numbers separated by commas or white space, up to one of the characters in `ends` or the
+ * end of the text. Returns their count, or -1 if there is anything else or more than `room`. */
+int read_numbers(const char **text, const char *ends, double *numbers, int room);
+bool read_number(const char *text, double *number);
+bool is_count(double number);
+
+CVG_END_C
+
+#endif

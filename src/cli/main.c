@@ -1,0 +1,129 @@
+/* The cvgpu command: from the command line to a subcommand. */
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+#include "progress.h"
+
+static const char help[] =
+    "Usage:\n"
+    "  cvgpu hog IMAGE -o blocks.npy [--picture out.png]\n"
+    "  cvgpu filter IN OUT (--gaussian K[,SIGMA] | --kernel \"a b c; d e f; g h i\")\n"
+    "                      [--normalize] [--channels 0,1,2]\n"
+    "  cvgpu detect IN --cascade FILE [--scale 1.1] [--min-neighbors 3] [--draw OUT]\n"
+    "  cvgpu info\n"
+    "\n"
+    "IN is a picture or a video, and OUT's extension chooses its format.\n"
+    "\n"
+    "hog     Writes the HOG blocks: float32, (block rows, block columns, 36).\n"
+    "  -o, --output FILE   the NumPy file\n"
+    "  --picture FILE      also draw the histograms over the image\n"
+    "filter  Filters some channels and leaves the others.\n"
+    "  --gaussian K,SIGMA  K taps each way; either number may be 0 to follow from the other\n"
+    "  --kernel ROWS       a 2D kernel, with semicolons between its rows\n"
+    "  --normalize         divide by the kernel's sum\n"
+    "  --channels LIST     0 is blue or grey, 1 green, 2 red, 3 alpha (default: all)\n"
+    "detect  Prints a JSON line for each frame: {\"frame\":0,\"boxes\":[[x,y,w,h],...]}\n"
+    "  --cascade FILE      a Haar cascade in OpenCV's XML format\n"
+    "  --scale FACTOR      from one window size to the next\n"
+    "  --min-neighbors N   a box needs more windows than this; 0 prints every window\n"
+    "  --draw OUT          also write the frames with their boxes\n"
+    "info    Prints versions and devices.\n"
+    "\n"
+    "  --device auto|cpu|N  where to run (default: auto, which is a GPU if there is one)\n"
+    "  -h, --help\n"
+    "\n"
+    "The exit status is 0 on success, 1 on failure and 2 for wrong usage.\n";
+
+/* In the order of option_id. */
+static const struct option long_options[] = {{"device", required_argument, NULL, 0},
+                                             {"output", required_argument, NULL, 0},
+                                             {"picture", required_argument, NULL, 0},
+                                             {"gaussian", required_argument, NULL, 0},
+                                             {"kernel", required_argument, NULL, 0},
+                                             {"normalize", no_argument, NULL, 0},
+                                             {"channels", required_argument, NULL, 0},
+                                             {"cascade", required_argument, NULL, 0},
+                                             {"scale", required_argument, NULL, 0},
+                                             {"min-neighbors", required_argument, NULL, 0},
+                                             {"draw", required_argument, NULL, 0},
+                                             {"help", no_argument, NULL, 'h'},
+                                             {0}};
+
+typedef struct subcommand {
+    const char *name, *paths;
+    int path_count;
+    unsigned options;
+    int (*run)(const arguments *args);
+} subcommand;
+
+static const subcommand subcommands[] = {
+    {"hog", "one path, IMAGE", 1, 1 << OPTION_OUTPUT | 1 << OPTION_PICTURE, run_hog},
+    {"filter", "two paths, IN and OUT", 2,
+     1 << OPTION_GAUSSIAN | 1 << OPTION_KERNEL | 1 << OPTION_NORMALIZE | 1 << OPTION_CHANNELS,
+     run_filter},
+    {"detect", "one path, IN", 1,
+     1 << OPTION_CASCADE | 1 << OPTION_SCALE | 1 << OPTION_MIN_NEIGHBORS | 1 << OPTION_DRAW,
+     run_detect},
+    {"info", "no path", 0, 0, run_info}};
+
+static bool read_device(const char *text, int *device)
+{
+    double number;
+    if (!text || !strcmp(text, "auto"))
+        *device = CVG_DEVICE_AUTO;
+    else if (!strcmp(text, "cpu"))
+        *device = CVG_DEVICE_CPU;
+    else if (read_number(text, &number) && is_count(number))
+        *device = (int)number;
+    else
+        return false;
+    return true;
+}
+
+static int run_subcommand(const subcommand *command, int path_count, arguments *args)
+{
+    if (path_count != command->path_count)
+        return wrong_usage("%s takes %s, and got %d", command->name, command->paths, path_count);
+    for (int id = OPTION_DEVICE + 1; id < OPTION_COUNT; id++)
+        if (args->options[id] && !(command->options >> id & 1))
+            return wrong_usage("%s does not take --%s", command->name, long_options[id].name);
+    if (!read_device(args->options[OPTION_DEVICE], &args->device))
+        return wrong_usage("--device is '%s', not auto, cpu or a GPU's number",
+                           args->options[OPTION_DEVICE]);
+    return command->run(args);
+}
+
+static int run(int argc, char **argv)
+{
+    arguments args = {0};
+    for (int letter, id = 0; (letter = getopt_long(argc, argv, ":ho:", long_options, &id)) != -1;) {
+        if (letter == 'h')
+            return fputs(help, stdout) == EOF;
+        if (letter == ':')
+            return wrong_usage("%s needs a value", argv[optind - 1]);
+        if (letter == '?' && optopt)
+            return wrong_usage("there is no option -%c", optopt);
+        if (letter == '?')
+            return wrong_usage("there is no option %s", argv[optind - 1]);
+        args.options[letter == 'o' ? OPTION_OUTPUT : id] = optarg ? optarg : "";
+    }
+    if (optind == argc)
+        return wrong_usage("name a job: hog, filter, detect or info");
+    args.paths = argv + optind + 1;
+    for (size_t i = 0; i < sizeof subcommands / sizeof *subcommands; i++)
+        if (!strcmp(argv[optind], subcommands[i].name))
+            return run_subcommand(&subcommands[i], argc - optind - 1, &args);
+    return wrong_usage("there is no job '%s': choose hog, filter, detect or info", argv[optind]);
+}
+
+int main(int argc, char **argv)
+{
+    const int status = run(argc, argv);
+    progress_clear();
+    if (status == EXIT_SUCCESS && (fflush(stdout) || ferror(stdout)))
+        return !complain("cannot write to standard output");
+    return status;
+}

@@ -1,0 +1,29 @@
+#include "progress.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include <cvgpu/device.h>
+
+static bool showing;
+
+void progress_show(long done, long total, int device)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    char of_total[32] = "";
+    char place[32] = "the CPU";
+    if (total >= done)
+        snprintf(of_total, sizeof of_total, " of %ld", total);
+    if (device != CVG_DEVICE_CPU)
+        snprintf(place, sizeof place, "GPU %d", device);
+    fprintf(stderr, "\rframe %ld%s on %s\033[K", done, of_total, place);
+    showing = true;
+}
+
+void progress_clear(void)
+{
+    if (showing)
+        fputs("\r\033[K", stderr);
+    showing = false;
+}

@@ -1,0 +1,31 @@
+/* The checks and the geometry of mats. `name` is the argument's, for messages. */
+#ifndef CVG_CORE_MAT_H
+#define CVG_CORE_MAT_H
+
+#include <cvgpu/mat.h>
+
+enum { CVG_MAX_CHANNELS = 512 };
+
+const char *cvg_depth_name(cvg_depth depth);
+
+cvg_status cvg_mat_check(const char *name, const cvg_mat *mat);
+
+/* An 8-bit frame with one, three or four channels. */
+cvg_status cvg_mat_check_frame(const char *name, const cvg_mat *mat);
+
+/* Passes an empty mat, or one with the size and type of `shape`. */
+cvg_status cvg_mat_check_output(const char *name, const cvg_mat *mat, const cvg_mat *shape);
+
+/* Allocates an empty mat like `shape`, in the same kind of memory. */
+cvg_status cvg_mat_provide(cvg_mat *mat, const cvg_mat *shape);
+
+/* A view of an area, which may reach into the parent. It takes no reference. */
+cvg_mat cvg_mat_area(const cvg_mat *mat, cvg_rect area);
+
+/* The mat and as much of its parent as lies within `reach`. */
+cvg_mat cvg_mat_surroundings(const cvg_mat *mat, cvg_size reach);
+
+/* Whether the two may have a byte in common. */
+bool cvg_mat_overlap(const cvg_mat *a, const cvg_mat *b);
+
+#endif

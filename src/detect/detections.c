@@ -1,0 +1,231 @@
+#include "detect/detections.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/cuda_runtime_seam.h"
+#include "core/device.h"
+#include "core/status.h"
+#include "detect/group.h"
+
+/* This many hits come to the host with their count. More need a second copy, at the fetch. */
+enum { EARLY_HITS = 4096 };
+
+struct cvg_detections {
+    int device;
+    bool has_result;
+    bool frozen;  /* a captured graph holds the addresses of `list` and `early` */
+    void *stream; /* the CUDA stream of the latest scan: compared, never used */
+    void *done;   /* an event after that scan */
+    cvg_scan_layout layout;
+    cvg_buffer list, early;
+    cvg_buffer levels, hits, boxes, grouping; /* on the host */
+};
+
+static size_t list_bytes(size_t hits)
+{
+    return sizeof(cvg_hit_list) + hits * sizeof(cvg_hit);
+}
+
+cvg_status cvg_detections_create(cvg_detections **detections)
+{
+    CVG_REQUIRE(detections);
+    cvg_detections *const made = calloc(1, sizeof *made);
+    if (!made)
+        return cvg_out_of_memory("detections");
+    made->device = CVG_DEVICE_CPU;
+    *detections = made;
+    return CVG_OK;
+}
+
+static cvg_status wait_for_scan(const cvg_detections *detections)
+{
+    if (!detections->done)
+        return CVG_OK;
+    return cvg_from_cuda(cvg_cuda_event_wait(detections->done), "waiting for a detection");
+}
+
+static void leave_device(cvg_detections *detections)
+{
+    wait_for_scan(detections);
+    if (detections->done)
+        cvg_cuda_event_destroy(detections->done);
+    detections->done = NULL;
+    cvg_buffer_release(&detections->list);
+    cvg_buffer_release(&detections->early);
+}
+
+static cvg_status reserve_list(cvg_detections *detections, const cvg_call *call, size_t windows)
+{
+    const cvg_stream *const stream = call->stream;
+    const size_t bytes = list_bytes(windows > EARLY_HITS ? windows : EARLY_HITS);
+    const bool renewing = detections->device != stream->device || bytes > detections->list.size;
+    CVG_TRY(cvg_stream_check_growth(stream, &detections->frozen, renewing));
+    if (renewing)
+        leave_device(detections);
+    else if (detections->stream != stream->cuda && !detections->frozen)
+        CVG_TRY(wait_for_scan(detections));
+    detections->device = stream->device;
+    detections->stream = stream->cuda;
+    if (!call->on_gpu)
+        return cvg_buffer_reserve(&detections->list, bytes, CVG_MEMORY_HOST);
+
+    if (!detections->done)
+        CVG_TRY(cvg_from_cuda(cvg_cuda_event_create(&detections->done), "creating an event"));
+    CVG_TRY(cvg_buffer_reserve(&detections->early, list_bytes(EARLY_HITS), CVG_MEMORY_PINNED));
+    if (renewing) {
+        CVG_TRY(cvg_buffer_reserve(&detections->list, bytes, CVG_MEMORY_DEVICE));
+        /* The early copy takes more than a scan writes. */
+        CVG_TRY(cvg_from_cuda(
+            cvg_cuda_zero(detections->list.data, list_bytes(EARLY_HITS), stream->cuda),
+            "clearing detections"));
+    }
+    return CVG_OK;
+}
+
+void cvg_detections_forget(cvg_detections *detections)
+{
+    detections->has_result = false;
+}
+
+cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_call *call,
+                                const cvg_scan_layout *layout, cvg_hit_list **list)
+{
+    CVG_TRY(reserve_list(detections, call, layout->window_count));
+    const size_t level_bytes = (size_t)layout->level_count * sizeof(cvg_level);
+    CVG_TRY(cvg_buffer_reserve(&detections->levels, level_bytes + 1, CVG_MEMORY_HOST));
+    detections->layout = *layout;
+    detections->layout.levels = memcpy(detections->levels.data, layout->levels, level_bytes);
+
+    *list = detections->list.data;
+    if (call->on_gpu)
+        return cvg_from_cuda(cvg_cuda_zero(*list, sizeof **list, call->stream->cuda),
+                             "clearing detections");
+    (*list)->count = 0;
+    return CVG_OK;
+}
+
+cvg_status cvg_detections_end(cvg_detections *detections, const cvg_call *call)
+{
+    if (call->on_gpu) {
+        void *const stream = call->stream->cuda;
+        CVG_TRY(cvg_from_cuda(cvg_cuda_copy_bytes(detections->list.data, detections->early.data,
+                                                  list_bytes(EARLY_HITS), stream),
+                              "copying detections"));
+        CVG_TRY(
+            cvg_from_cuda(cvg_cuda_event_record(detections->done, stream), "recording an event"));
+    }
+    detections->has_result = true;
+    return CVG_OK;
+}
+
+static cvg_status download_hits(const cvg_detections *detections, cvg_hit *hits, size_t count)
+{
+    void *const stream = cvg_cuda_thread_stream();
+    const cvg_hit_list *const list = detections->list.data;
+    int previous;
+    cvg_status status = cvg_device_enter(detections->device, &previous);
+    if (status == CVG_OK) {
+        const int error =
+            cvg_cuda_copy_bytes(CVG_HITS_OF(list), hits, count * sizeof *hits, stream);
+        status = cvg_from_cuda(error ? error : cvg_cuda_stream_wait(stream), "copying detections");
+    }
+    cvg_device_leave(previous);
+    return status;
+}
+
+static cvg_status hits_on_host(cvg_detections *detections, cvg_hit **hits, size_t *count)
+{
+    CVG_TRY(wait_for_scan(detections));
+    const bool on_gpu = detections->device != CVG_DEVICE_CPU;
+    cvg_hit_list *const list = on_gpu ? detections->early.data : detections->list.data;
+    *count = list->count;
+    *hits = CVG_HITS_OF(list);
+    if (!on_gpu || *count <= EARLY_HITS)
+        return CVG_OK;
+    CVG_TRY(cvg_buffer_reserve(&detections->hits, *count * sizeof **hits, CVG_MEMORY_HOST));
+    *hits = detections->hits.data;
+    return download_hits(detections, *hits, *count);
+}
+
+static int compare_hits(const void *a, const void *b)
+{
+    const uint32_t first = ((const cvg_hit *)a)->window;
+    const uint32_t second = ((const cvg_hit *)b)->window;
+    return (first > second) - (first < second);
+}
+
+static int scaled(int pixels, float scale)
+{
+    return (int)lrintf((float)pixels * scale);
+}
+
+static void place_hits(const cvg_scan_layout *layout, const cvg_hit *sorted, size_t count,
+                       cvg_box *boxes)
+{
+    const cvg_level *level = layout->levels;
+    const cvg_level *const last = level + layout->level_count - 1;
+    for (size_t i = 0; i < count; i++) {
+        while (level < last && sorted[i].window / 32 >= level[1].first_word)
+            level++;
+        const int per_row = 32 * cvg_level_words_per_row(level);
+        const int index = (int)(sorted[i].window - 32 * level->first_word);
+        const cvg_rect rect = {scaled((index % per_row - 32) * level->step, level->scale),
+                               scaled(index / per_row * level->step, level->scale),
+                               scaled(layout->window.width, level->scale),
+                               scaled(layout->window.height, level->scale)};
+        boxes[i] = (cvg_box){rect, 1, sorted[i].score};
+    }
+}
+
+/* Rounding can leave a box hanging over the right or bottom edge. */
+static size_t clip_boxes(cvg_size frame, cvg_box *boxes, size_t count)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        cvg_rect *const rect = &boxes[i].rect;
+        rect->width = cvg_min(rect->width, frame.width - rect->x);
+        rect->height = cvg_min(rect->height, frame.height - rect->y);
+        if (rect->width > 0 && rect->height > 0)
+            boxes[kept++] = boxes[i];
+    }
+    return kept;
+}
+
+cvg_status cvg_detections_fetch(cvg_detections *detections, const cvg_box **boxes, size_t *count)
+{
+    CVG_REQUIRE(detections);
+    CVG_REQUIRE(boxes);
+    CVG_REQUIRE(count);
+    if (!detections->has_result)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "detections holds no result: no detection into it has "
+                                            "been made, or the latest one failed");
+    cvg_hit *hits;
+    size_t found;
+    CVG_TRY(hits_on_host(detections, &hits, &found));
+    CVG_TRY(cvg_buffer_reserve(&detections->boxes, (found + 1) * sizeof(cvg_box), CVG_MEMORY_HOST));
+    cvg_box *const result = detections->boxes.data;
+    const cvg_scan_layout *const layout = &detections->layout;
+    if (found) {
+        qsort(hits, found, sizeof *hits, compare_hits);
+        place_hits(layout, hits, found, result);
+        if (layout->min_neighbors > 0)
+            CVG_TRY(cvg_group_boxes(result, &found, layout->min_neighbors, &detections->grouping));
+    }
+    *count = clip_boxes(layout->frame, result, found);
+    *boxes = result;
+    return CVG_OK;
+}
+
+void cvg_detections_destroy(cvg_detections *detections)
+{
+    if (!detections)
+        return;
+    leave_device(detections);
+    cvg_buffer_release(&detections->levels);
+    cvg_buffer_release(&detections->hits);
+    cvg_buffer_release(&detections->boxes);
+    cvg_buffer_release(&detections->grouping);
+    free(detections);
+}

@@ -1,0 +1,30 @@
+/* A detector's side of cvg_detections. */
+#ifndef CVG_DETECT_DETECTIONS_H
+#define CVG_DETECT_DETECTIONS_H
+
+#include <cvgpu/detections.h>
+
+#include "core/call.h"
+#include "detect/hits.h"
+#include "detect/pyramid.h"
+
+/* What it takes to turn hits into boxes. */
+typedef struct cvg_scan_layout {
+    const cvg_level *levels;
+    int level_count;
+    size_t window_count; /* no fewer than are scanned */
+    cvg_size frame, window;
+    int min_neighbors;
+} cvg_scan_layout;
+
+/* A detector does this first, so that a failed call cannot leave an earlier frame's boxes. */
+void cvg_detections_forget(cvg_detections *detections);
+
+/* Gives an empty list with room for every window. */
+cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_call *call,
+                                const cvg_scan_layout *layout, cvg_hit_list **list);
+
+/* After the scan is queued: makes the result fetchable. */
+cvg_status cvg_detections_end(cvg_detections *detections, const cvg_call *call);
+
+#endif

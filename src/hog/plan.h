@@ -1,0 +1,122 @@
+/* HOG blocks: the plan, and the arithmetic that the kernel and the CPU path share.
+ *
+ * Each pixel's gradient votes with its magnitude for the two bins nearest to its direction. The
+ * vote counts in every cell of every block round the pixel, times a Gaussian over the block and a
+ * bilinear share of the cell. That weight is a factor of x times a factor of y, so both paths add
+ * votes down pixel columns first and combine the columns afterwards. */
+#ifndef CVG_HOG_PLAN_H
+#define CVG_HOG_PLAN_H
+
+#include <math.h>
+
+#include "core/common.h"
+
+CVG_BEGIN_C
+
+enum {
+    CVG_HOG_CELL = 8, /* also the block stride */
+    CVG_HOG_BLOCK = 2 * CVG_HOG_CELL,
+    CVG_HOG_CELL_SPAN = 12, /* pixels of a block with a share in one cell */
+    CVG_HOG_CELL_START = 4, /* the first of them for the second cell */
+    CVG_HOG_BINS = 9,
+    CVG_HOG_VALUES = 4 * CVG_HOG_BINS
+};
+
+typedef struct cvg_hog_plan {
+    cvg_mat frame, blocks;
+    int block_cols;
+    bool gamma;
+    float clip;
+    float weights[2][CVG_HOG_BLOCK]; /* [cell][pixel of the block], on either axis */
+} cvg_hog_plan;
+
+/* Correctly rounded whatever the compiler's flags: ties between channels depend on the last bit. */
+CVG_INLINE float cvg_hog_level(int pixel, bool gamma)
+{
+#ifdef __CUDA_ARCH__
+    return gamma ? __fsqrt_rn((float)pixel) : (float)pixel;
+#else
+    return gamma ? sqrtf((float)pixel) : (float)pixel;
+#endif
+}
+
+/* These two may be off by a few units in the last place. */
+CVG_INLINE float cvg_hog_sqrt(float value)
+{
+#ifdef __CUDA_ARCH__
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+#else
+    return sqrtf(value);
+#endif
+}
+
+CVG_INLINE float cvg_hog_reciprocal(float value)
+{
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(value));
+    return value;
+#else
+    return 1 / value;
+#endif
+}
+
+typedef struct cvg_gradient {
+    float dx, dy, energy;
+} cvg_gradient;
+
+CVG_INLINE cvg_gradient cvg_hog_gradient(float dx, float dy)
+{
+    const cvg_gradient gradient = {dx, dy, cvg_product(dx, dx) + cvg_product(dy, dy)};
+    return gradient;
+}
+
+/* A tie goes to the earlier channel. OpenCV differs only in a frame's last width % 4 columns, which
+ * no block on the 8-pixel lattice reaches. */
+CVG_INLINE cvg_gradient cvg_hog_stronger(cvg_gradient earlier, cvg_gradient later)
+{
+    const bool take = later.energy > earlier.energy;
+    const cvg_gradient stronger = {take ? later.dx : earlier.dx, take ? later.dy : earlier.dy,
+                                   take ? later.energy : earlier.energy};
+    return stronger;
+}
+
+/* The direction in bins, from 0 to CVG_HOG_BINS: b is the centre of bin b, and the top end is bin 0
+ * again. The polynomial is cv::cartToPolar's, which is up to 1e-3 of a bin away from atan2. */
+CVG_INLINE float cvg_hog_direction(cvg_gradient gradient)
+{
+    const float bins = CVG_HOG_BINS;
+    const float per_radian = bins / 3.14159265F;
+    const float across = fabsf(gradient.dx);
+    const float down = fabsf(gradient.dy);
+    const bool steep = across < down;
+    const float slope =
+        (steep ? across : down) * cvg_hog_reciprocal((steep ? down : across) + 1e-16F);
+    const float square = slope * slope;
+    float angle = -0.0443265556F * per_radian;
+    angle = angle * square + 0.155578652F * per_radian;
+    angle = angle * square - 0.325808397F * per_radian;
+    angle = (angle * square + 0.999787841F * per_radian) * slope;
+    angle = steep ? bins / 2 - angle : angle;
+    angle = gradient.dx * gradient.dy < 0 ? bins - 0.5F - angle : angle - 0.5F;
+    return angle < 0 ? angle + bins : angle;
+}
+
+/* L2-Hys scales a block, clips it and scales it again. These are the two factors, each from the
+ * sum of squares at that point. */
+CVG_INLINE float cvg_hog_first_scale(float squares)
+{
+    return cvg_hog_reciprocal(cvg_hog_sqrt(squares) + 0.1F * CVG_HOG_VALUES);
+}
+
+CVG_INLINE float cvg_hog_second_scale(float squares)
+{
+    return cvg_hog_reciprocal(cvg_hog_sqrt(squares) + 1e-3F);
+}
+
+cvg_status cvg_hog_blocks_on_cpu(const cvg_hog_plan *plan);
+int cvg_launch_hog_blocks(const cvg_hog_plan *plan, void *stream);
+
+CVG_END_C
+
+#endif

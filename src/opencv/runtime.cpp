@@ -1,0 +1,63 @@
+// OpenCV's errors, version and threads.
+#include <cstdio>
+#include <new>
+
+#include <opencv2/core/cuda.hpp>
+#include <opencv2/core/utility.hpp>
+
+#include "opencv/guard.hpp"
+
+static thread_local char error_text[256];
+
+static cvg_status record(cvg_status status, const char *text)
+{
+    std::snprintf(error_text, sizeof error_text, "%s", text);
+    return status;
+}
+
+cvg_status cvg::status_of_exception() noexcept
+{
+    try {
+        throw;
+    } catch (const cv::Exception &error) {
+        if (error.code == cv::Error::StsNoMem || error.err == "out of memory")
+            return record(CVG_ERROR_MEMORY, "out of memory");
+        if (error.code != cv::Error::StsParseError)
+            return record(CVG_ERROR_OPENCV, error.err.c_str());
+        // Where the parser's message goes depends on the version, so give both fields.
+        std::snprintf(error_text, sizeof error_text, "%s %s", error.err.c_str(),
+                      error.func.c_str());
+        return CVG_ERROR_OPENCV;
+    } catch (const std::bad_alloc &) {
+        return record(CVG_ERROR_MEMORY, "out of memory");
+    } catch (const std::exception &error) {
+        return record(CVG_ERROR_OPENCV, error.what());
+    } catch (...) {
+        return record(CVG_ERROR_OPENCV, "unknown exception");
+    }
+}
+
+const char *cvg_opencv_error(void)
+{
+    return error_text;
+}
+
+const char *cvg_opencv_version(void)
+{
+    return CV_VERSION;
+}
+
+bool cvg_opencv_has_cuda(void)
+{
+    return cv::cuda::GpuMat::defaultAllocator() != nullptr;
+}
+
+cvg_status cvg_opencv_parallel(int count, void (*task)(void *, int), void *context)
+{
+    return cvg::guard([&] {
+        cv::parallel_for_(cv::Range(0, count), [&](const cv::Range &range) {
+            for (int i = range.start; i < range.end; i++)
+                task(context, i);
+        });
+    });
+}

@@ -1,0 +1,225 @@
+/* The cvgpu command, which lies beside this program, run as a user runs it. */
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/cascades.h"
+
+static const cvg_rect face_area = {0, 0, 480, 360};
+static char output[1 << 16]; /* stdout and stderr of the latest command */
+
+/* In the scratch folder, where `cvgpu` runs on the test's device. Returns the exit status. */
+static int shell(const char *command)
+{
+    char line[1024];
+    snprintf(line, sizeof line, "cvgpu() { \"$BIN/cvgpu\" --device %s \"$@\"; }; { %s; } 2>&1",
+             test_device == CVG_DEVICE_CPU ? "cpu" : "0", command);
+    FILE *const pipe = popen(line, "r"); // NOLINT(cert-env33-c)
+    ck_assert_ptr_nonnull(pipe);
+    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
+    const int status = pclose(pipe);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+#define ASSERT_RUNS(command) ck_assert_msg(shell(command) == 0, "%.500s", output)
+
+static cvg_mat write_picture(const char *path, int channels)
+{
+    const cvg_mat frame = real_frame(face_area, channels);
+    FILE *const file = fopen(path, "wb");
+    fprintf(file, "P%d %d %d 255\n", channels == 3 ? 6 : 5, frame.cols, frame.rows);
+    for (int i = 0; i < frame.rows * frame.cols; i++)
+        for (int channel = channels - 1; channel >= 0; channel--)
+            fputc(((unsigned char *)frame.data)[i * channels + channel], file);
+    fclose(file);
+    return frame;
+}
+
+START_TEST(hog_writes_a_numpy_file)
+{
+    cvg_mat frame = write_picture("in.pnm", _i ? 3 : 1);
+    ASSERT_RUNS("cvgpu hog in.pnm -o blocks.npy --picture hog.ppm");
+    const cvg_hog_params params = cvg_hog_defaults();
+    cvg_mat expected = {0};
+    oracle_hog_blocks(&params, &frame, &expected);
+    cvg_mat got = random_mat(expected.rows, expected.cols, CVG_32F, 1);
+    char header[129] = "";
+    FILE *const file = fopen("blocks.npy", "rb");
+    ck_assert(fread(header, 128, 1, file) && fread(got.data, got.step * got.rows, 1, file));
+    ck_assert_int_eq(fgetc(file), EOF);
+    fclose(file);
+    ck_assert_mem_eq(header, "\x93NUMPY\1\0\x76\0{", 11);
+    ck_assert(strstr(header + 10, "'<f4'") && strstr(header + 10, "(44, 59, 36)"));
+    assert_close(&got, &expected, 1e-4);
+
+    cvg_mat picture = read_pnm("hog.ppm");
+    ck_assert_int_eq(picture.cols, 2 * frame.cols);
+    cvg_mat_release(&picture);
+    cvg_mat_release(&got);
+    cvg_mat_release(&expected);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
+static const double slope[] = {1, 2, 3, 4, 5, -6};
+
+static const struct {
+    const char *command;
+    oracle_kernel kernel;
+    unsigned mask;
+} filter_cases[] = {
+    {"cvgpu filter in.pnm out.ppm --gaussian 5", {5, 5, 0, 0, NULL, NULL}, 7},
+    {"cvgpu filter --gaussian=0,2.5 --channels 0,2 in.pnm out.ppm", {0, 0, 2.5, 0, NULL, NULL}, 5},
+    {"cvgpu filter in.pnm out.ppm --kernel '1 2 3; 4 5 -6' --normalize",
+     {3, 2, 0, 0, slope, NULL},
+     7},
+    {"cvgpu filter in.pnm out.ppm --kernel ' 1, 2,3;\n4 , 5, -6e0;' --normalize --channels 1",
+     {3, 2, 0, 0, slope, NULL},
+     2}};
+
+START_TEST(filter_writes_opencvs_result)
+{
+    cvg_mat frame = write_picture("in.pnm", 3);
+    ASSERT_RUNS(filter_cases[_i].command);
+    cvg_filter_params params = cvg_filter_defaults();
+    params.channel_mask = filter_cases[_i].mask;
+    params.normalize = true;
+    cvg_mat expected = {0};
+    oracle_filter(&filter_cases[_i].kernel, &params, &frame, &expected);
+    cvg_mat got = read_pnm("out.ppm");
+    assert_close(&got, &expected, filter_cases[_i].kernel.taps ? 1 : 0);
+    cvg_mat_release(&got);
+    cvg_mat_release(&expected);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
+START_TEST(detect_prints_opencvs_boxes)
+{
+    cvg_mat frame = write_picture("in.pnm", 3);
+    ASSERT_RUNS(
+        "cvgpu detect in.pnm --cascade \"$FACES\" --scale 1.2 --min-neighbors 0 --draw d.png");
+    oracle_cascade *const oracle = oracle_cascade_load(getenv("FACES"));
+    cvg_scan_params params = cvg_scan_defaults();
+    params.scale_factor = 1.2;
+    params.min_neighbors = 0;
+    const cvg_box *boxes;
+    const size_t count = oracle_detect(oracle, &params, &frame, false, &boxes);
+    ck_assert_uint_gt(count, 1);
+    size_t length = strlen("{\"frame\":0,\"boxes\":[]}\n") + count - 1;
+    for (const cvg_box *box = boxes; box < boxes + count; box++) {
+        char text[64];
+        length += snprintf(text, sizeof text, "[%d,%d,%d,%d]", box->rect.x, box->rect.y,
+                           box->rect.width, box->rect.height);
+        ck_assert_ptr_nonnull(strstr(output, text));
+    }
+    ck_assert_uint_eq(strlen(output), length);
+    ck_assert_ptr_eq(strstr(output, "{\"frame\":0,\"boxes\":[["), output);
+    ck_assert_int_eq(access("d.png", R_OK), 0);
+    oracle_cascade_destroy(oracle);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
+START_TEST(every_frame_of_a_video_goes_through)
+{
+    ASSERT_RUNS("cvgpu filter \"$CLIP\" 'a:b %d.avi' --gaussian 3 && "
+                "cvgpu detect 'a:b %d.avi' --cascade \"$FACES\" --draw drawn.avi >/dev/null && "
+                "cvgpu detect drawn.avi --cascade \"$FACES\"");
+    ck_assert_ptr_eq(strstr(output, "{\"frame\":0,\"boxes\":[["), output);
+    ck_assert(strstr(output, "\n{\"frame\":3,") && !strstr(output, "\"frame\":4"));
+}
+END_TEST
+
+START_TEST(info_and_help_answer)
+{
+    ASSERT_RUNS("cvgpu info");
+    ck_assert(strstr(output, "cvgpu " CVG_VERSION) && strstr(output, "OpenCV "));
+    ck_assert(strstr(output, test_device == CVG_DEVICE_CPU ? "run on the CPU" : "run on GPU 0"));
+    ASSERT_RUNS("cvgpu detect --help");
+    ck_assert(strstr(output, "--min-neighbors"));
+}
+END_TEST
+
+static const struct {
+    const char *command;
+    int status;
+    const char *words;
+} failures[] = {{"cvgpu", 2, "name a job"},
+                {"cvgpu blur in.pnm", 2, "no job 'blur'"},
+                {"cvgpu hog in.pnm", 2, "needs -o"},
+                {"cvgpu hog in.pnm -o", 2, "-o needs a value"},
+                {"cvgpu hog in.pnm -o x.npy --wat", 2, "no option --wat"},
+                {"cvgpu hog in.pnm -o x.npy --scale 2", 2, "does not take --scale"},
+                {"cvgpu hog in.pnm -o x.npy --device gpu", 2, "'gpu'"},
+                {"cvgpu filter in.pnm --gaussian 3", 2, "two paths"},
+                {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "either"},
+                {"cvgpu filter in.pnm old.png --gaussian 4", 2, "odd"},
+                {"cvgpu filter in.pnm old.png --gaussian 3x3", 2, "'3x3'"},
+                {"cvgpu filter in.pnm old.png --kernel '1 2; 3'", 2, "row 2"},
+                {"cvgpu filter in.pnm old.png --kernel '1/9 1/9'", 2, "row 1"},
+                {"cvgpu filter in.pnm old.png --kernel '0,5 0,5'", 2, "with a point"},
+                {"cvgpu filter in.pnm old.png --kernel '1 -1' --normalize", 2, "sum to zero"},
+                {"cvgpu filter in.pnm old.png --gaussian 3 --channels 4", 2, "--channels"},
+                {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
+                {"cvgpu hog in.pnm -o x.npy --device 99", 1, "no GPU 99"},
+                {"cvgpu hog missing.png -o x.npy", 1, "missing.png: No such file"},
+                {"cvgpu hog \"$CLIP\" -o x.npy", 1, "is a video"},
+                {"cvgpu hog in.pnm -o ./in.pnm", 1, "it is the input"},
+                {"cvgpu hog in.pnm -o /dev/full", 1, "No space"},
+                {"cvgpu filter old.png x.png --gaussian 3", 1, "not a picture or video"},
+                {"cvgpu filter in.pnm old.png --gaussian 3 --channels 1", 1, "channel 1"},
+                {"cvgpu filter in.pnm no/x.png --gaussian 3", 1, "cannot write no/x.png"},
+                {"cvgpu filter in.pnm x.avi --gaussian 3", 1, "the input is a picture"},
+                {"cvgpu filter \"$CLIP\" old.png --gaussian 3", 1, "the input is a video"},
+                {"cvgpu filter \"$CLIP\" x.wat --gaussian 3", 1, "try .avi"},
+                {"trap '' XFSZ; ulimit -f 20; cvgpu filter \"$CLIP\" x.avi --gaussian 3", 1,
+                 "cannot write x.avi"},
+                {"cvgpu detect in.pnm --cascade old.png", 1, "cannot load old.png"},
+                {"cvgpu detect in.pnm --cascade \"$FACES\" >/dev/full", 1, "standard output"}};
+
+START_TEST(a_failure_is_explained_and_changes_no_file)
+{
+    ASSERT_RUNS("find . -type f -delete; echo old > old.png");
+    cvg_mat frame = write_picture("in.pnm", 1);
+    ck_assert_msg(shell(failures[_i].command) == failures[_i].status &&
+                      strstr(output, failures[_i].words),
+                  "%s: %.500s", failures[_i].command, output);
+    ASSERT_RUNS("ls -A; cat old.png; head -c 2 in.pnm");
+    ck_assert_str_eq(output, "in.pnm\nold.png\nold\nP5");
+    cvg_mat_release(&frame);
+}
+END_TEST
+
+static void add_suites(void)
+{
+    start_suite("command");
+    add_test(ON_BOTH, hog_writes_a_numpy_file, 2);
+    add_test(ON_BOTH, filter_writes_opencvs_result, COUNT_OF(filter_cases));
+    add_test(ON_BOTH, detect_prints_opencvs_boxes, 1);
+    add_test(ON_BOTH, every_frame_of_a_video_goes_through, 1);
+    add_test(ON_BOTH, info_and_help_answer, 1);
+    add_test(ON_CPU, a_failure_is_explained_and_changes_no_file, COUNT_OF(failures));
+}
+
+int main(void)
+{
+    char program[PATH_MAX];
+    char data[PATH_MAX];
+    char scratch[] = "/tmp/cvgpu-test-XXXXXX";
+    if (!realpath("/proc/self/exe", program) || !realpath(path_in_data("").text, data) ||
+        !mkdtemp(scratch) || chdir(scratch)) {
+        perror("cannot set up the command's tests");
+        return EXIT_FAILURE;
+    }
+    setenv("BIN", dirname(program), 1);
+    setenv("CVGPU_DATA", data, 1);
+    setenv("FACES", cascade_path("frontalface_default").text, 1);
+    setenv("CLIP", path_in_data("clip.avi").text, 1);
+    setenv("SCRATCH", scratch, 1);
+    const int status = run_tests(add_suites);
+    return system("rm -r \"$SCRATCH\"") ? EXIT_FAILURE : status; // NOLINT(cert-env33-c)
+}

@@ -1,0 +1,154 @@
+#include <math.h>
+
+#include "suites.h"
+
+static cvg_mat blocks_of(cvg_hog_params params, const cvg_mat *host_frame)
+{
+    params.device = test_device;
+    cvg_hog *hog;
+    cvg_hog_shape shape;
+    ASSERT_OK(cvg_hog_create(&params, &hog));
+    ASSERT_OK(cvg_hog_get_shape(hog, (cvg_size){host_frame->cols, host_frame->rows}, &shape));
+    const cvg_mat like = {
+        .rows = shape.rows, .cols = shape.cols * shape.values, .depth = CVG_32F, .channels = 1};
+    placed_mat frame = place(host_frame, test_memory, random_layout(1));
+    placed_mat blocks = place_output(&like, test_memory, random_layout(sizeof(float)));
+    ASSERT_OK(cvg_hog_blocks(hog, &frame.mat, &blocks.mat, NULL));
+    cvg_mat result = {0};
+    ASSERT_OK(cvg_mat_download(&blocks.mat, &result, NULL));
+    check_guards_and_release(&frame);
+    check_guards_and_release(&blocks);
+    cvg_hog_destroy(hog);
+    return result;
+}
+
+/* Takes over the frame. */
+static void assert_matches_opencv(cvg_hog_params params, cvg_mat frame)
+{
+    cvg_mat got = blocks_of(params, &frame);
+    cvg_mat expected = {0};
+    oracle_hog_blocks(&params, &frame, &expected);
+    assert_close(&got, &expected, 1e-4);
+    cvg_mat_release(&got);
+    cvg_mat_release(&expected);
+    cvg_mat_release(&frame);
+}
+
+static const struct {
+    cvg_rect area;
+    int channels;
+    cvg_margins roi;
+} real_cases[] = {{{0, 0, 1920, 1080}, 1, {0}},          {{1920, 1080, 1920, 1080}, 3, {0}},
+                  {{1920, 0, 640, 480}, 4, {0}},         {{500, 100, 16, 16}, 1, {0}},
+                  {{500, 100, 96, 96}, 3, {0}},          {{500, 100, 77, 101}, 3, {0}},
+                  {{300, 300, 257, 64}, 1, {0}},         {{300, 300, 513, 41}, 4, {0}},
+                  {{0, 700, 3840, 24}, 1, {0}},          {{700, 0, 24, 2160}, 3, {0}},
+                  {{400, 0, 330, 200}, 1, {1, 1, 1, 7}}, {{400, 0, 330, 200}, 3, {0, 9, 10, 0}},
+                  {{400, 0, 330, 200}, 4, {10, 0, 0, 8}}};
+
+START_TEST(real_frames_match_opencv)
+{
+    seed_random(_i);
+    assert_matches_opencv(
+        cvg_hog_defaults(),
+        inset(real_frame(real_cases[_i].area, real_cases[_i].channels), real_cases[_i].roi));
+}
+END_TEST
+
+/* Few grey levels make many ties: between channels, and between dx and dy. */
+START_TEST(noise_with_ties_matches_opencv)
+{
+    seed_random(_i);
+    const int channels[] = {1, 3, 4};
+    cvg_mat frame = random_mat(random_int(16, 90), random_int(16, 300), CVG_8U, channels[_i % 3]);
+    const int mask = (const int[]){0xFF, 0x03, 0xC0, 0x1B}[_i % 4];
+    for (size_t i = 0; i < frame.step * frame.rows; i++)
+        ((unsigned char *)frame.data)[i] &= mask;
+    cvg_hog_params params = cvg_hog_defaults();
+    params.gamma = _i % 5 != 0;
+    params.window_sigma = _i % 7 ? 0 : random_real(1, 9);
+    assert_matches_opencv(params, frame);
+}
+END_TEST
+
+/* A ramp in the direction of a bin's centre, and only in one cell of the block. */
+START_TEST(values_have_the_documented_order)
+{
+    const int bin = _i;
+    const int cell = _i % 4;
+    const double angle = (10 + 20 * bin) * M_PI / 180;
+    cvg_mat frame = random_mat(16, 16, CVG_8U, 1);
+    for (int y = 0; y < 16; y++)
+        for (int x = 0; x < 16; x++) {
+            const double dx = x - 3.5 - 8 * (cell >> 1);
+            const double dy = y - 3.5 - 8 * (cell & 1);
+            const double along = dx * cos(angle) + dy * sin(angle);
+            *(unsigned char *)cvg_mat_at(&frame, x, y) =
+                (unsigned char)(128 + 60 * along * exp(-(dx * dx + dy * dy) / 8));
+        }
+    cvg_hog_params params = cvg_hog_defaults();
+    params.gamma = false;
+    params.clip = 1;
+    cvg_mat blocks = blocks_of(params, &frame);
+    const float *const values = blocks.data;
+    for (int i = 0; i < 36; i++)
+        ck_assert_float_le(values[i], values[cell * 9 + bin]);
+    cvg_mat_release(&blocks);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
+/* OpenCV keeps the first threshold of a process, so this is checked against the formula. */
+START_TEST(each_clip_threshold_is_honoured)
+{
+    cvg_mat frame = random_mat(16, 16, CVG_8U, 1);
+    cvg_hog_params params = cvg_hog_defaults();
+    params.clip = 1e-3; /* below every value */
+    cvg_mat flattened = blocks_of(params, &frame);
+    for (int i = 0; i < 36; i++)
+        ck_assert_float_eq_tol(((float *)flattened.data)[i], 1e-3F / (6e-3F + 1e-3F), 1e-6F);
+    cvg_mat_release(&flattened);
+    assert_matches_opencv(cvg_hog_defaults(), frame);
+}
+END_TEST
+
+START_TEST(bad_arguments_are_named)
+{
+    cvg_hog_params params = cvg_hog_defaults();
+    params.device = test_device;
+    params.clip = NAN;
+    cvg_hog *hog;
+    ASSERT_FAILS(cvg_hog_create(&params, &hog), CVG_ERROR_ARGUMENT, "params.clip");
+    params.clip = 0.2;
+    ASSERT_OK(cvg_hog_create(&params, &hog));
+
+    cvg_hog_shape shape;
+    ASSERT_OK(cvg_hog_get_shape(hog, (cvg_size){1920, 1080}, &shape));
+    ck_assert(shape.cols == 239 && shape.rows == 134 && shape.values == 36);
+
+    cvg_mat small = random_mat(15, 40, CVG_8U, 1);
+    cvg_mat deep = random_mat(16, 16, CVG_16U, 1);
+    cvg_mat good = random_mat(16, 16, CVG_8U, 1);
+    cvg_mat blocks = {0};
+    ASSERT_FAILS(cvg_hog_blocks(hog, &small, &blocks, NULL), CVG_ERROR_ARGUMENT, "40x15");
+    ASSERT_FAILS(cvg_hog_blocks(hog, &deep, &blocks, NULL), CVG_ERROR_ARGUMENT, "16UC1");
+    ASSERT_FAILS(cvg_hog_blocks(hog, &good, &deep, NULL), CVG_ERROR_ARGUMENT, "not 36x1 32FC1");
+    ASSERT_FAILS(cvg_hog_blocks(hog, &good, NULL, NULL), CVG_ERROR_ARGUMENT, "blocks is null");
+    ASSERT_FAILS(cvg_hog_blocks(NULL, &good, &blocks, NULL), CVG_ERROR_ARGUMENT, "hog is null");
+    ck_assert_ptr_null(blocks.data);
+    cvg_mat_release(&small);
+    cvg_mat_release(&deep);
+    cvg_mat_release(&good);
+    cvg_hog_destroy(hog);
+}
+END_TEST
+
+void add_hog_suite(void)
+{
+    start_suite("hog");
+    add_test(ON_BOTH, real_frames_match_opencv, COUNT_OF(real_cases));
+    add_test(ON_BOTH, noise_with_ties_matches_opencv, 36);
+    add_test(ON_BOTH, values_have_the_documented_order, 9);
+    add_test(ON_BOTH, each_clip_threshold_is_honoured, 1);
+    add_test(ON_BOTH, bad_arguments_are_named, 1);
+}

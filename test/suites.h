@@ -1,0 +1,23 @@
+/* One for each test file. */
+#ifndef CVG_TEST_SUITES_H
+#define CVG_TEST_SUITES_H
+
+#include "support/cascades.h"
+
+CVG_BEGIN_C
+
+void add_mat_suite(void);
+void add_stream_suite(void);
+void add_interop_suite(void);
+void add_hog_suite(void);
+void add_filter_suite(void);
+void add_channels_suite(void);
+void add_haar_node_suite(void);
+void add_cascade_file_suite(void);
+void add_cascade_suite(void);
+void add_cuda_suite(void);
+void add_opencv_cuda_suite(void);
+
+CVG_END_C
+
+#endif

@@ -1,0 +1,103 @@
+#include "support/cascades.h"
+
+#include <stdio.h>
+
+cvg_cascade *load_cascade(const char *path_or_xml)
+{
+    cvg_cascade_params params = cvg_cascade_defaults();
+    params.device = test_device;
+    cvg_cascade *cascade = NULL;
+    if (*path_or_xml == '<')
+        ASSERT_OK(cvg_cascade_load_memory(&params, path_or_xml, strlen(path_or_xml), &cascade));
+    else
+        ASSERT_OK(cvg_cascade_load(&params, path_or_xml, &cascade));
+    ck_assert_int_eq(cvg_cascade_device(cascade), test_device);
+    return cascade;
+}
+
+enum { FEATURES = 40 };
+
+/* Rectangles of one size whose weights cancel, so that either branch is taken. */
+static void write_feature(FILE *out, cvg_size window, bool tilted)
+{
+    const int side = window.width < window.height ? window.width : window.height;
+    const int width = random_int(1, tilted ? side / 2 : window.width - 1);
+    const int height = random_int(1, tilted ? side / 2 : window.height - 1);
+    const int count = random_int(2, 3);
+    const double weight = random_real(0.5, 3);
+    fputs("<_><rects>", out);
+    for (int i = 0; i < count; i++)
+        fprintf(out, "<_>%d %d %d %d %.9e</_>",
+                random_int(tilted ? height : 0, window.width - width),
+                random_int(0, window.height - height - (tilted ? width : 0)), width, height,
+                i ? weight / (count - 1) : -weight);
+    fprintf(out, "</rects><tilted>%d</tilted></_>\n", tilted);
+}
+
+/* Node k's children are nodes 2k + 1 and 2k + 2 where those exist. */
+static void write_tree(FILE *out, int nodes, double common_leaf)
+{
+    fputs("<_><internalNodes>", out);
+    for (int node = 0, leaves = 0; node < nodes; node++) {
+        for (int child = 2 * node + 1; child <= 2 * node + 2; child++)
+            fprintf(out, "%d ", child < nodes ? child : -leaves++);
+        fprintf(out, "%d %.9e ", random_int(0, FEATURES - 1), random_real(-0.01, 0.01));
+    }
+    fputs("</internalNodes><leafValues>", out);
+    for (int leaf = 0; leaf <= nodes; leaf++)
+        fprintf(out, "%.9e ", common_leaf ? common_leaf : random_real(0, 1) * (leaf % 2 ? 1 : -1));
+    fputs("</leafValues></_>\n", out);
+}
+
+char *random_cascade_xml(cascade_recipe recipe)
+{
+    char *text;
+    size_t size;
+    FILE *const out = open_memstream(&text, &size);
+    fprintf(out,
+            "<?xml version=\"1.0\"?>\n<opencv_storage><cascade><stageType>BOOST</stageType>"
+            "<featureType>HAAR</featureType><height>%d</height><width>%d</width>\n"
+            "<featureParams><maxCatCount>0</maxCatCount></featureParams><stages>\n",
+            recipe.window.height, recipe.window.width);
+    for (int stage = 0; stage < recipe.stages; stage++) {
+        fprintf(out, "<_><stageThreshold>%.9e</stageThreshold><weakClassifiers>\n",
+                random_real(-0.6, 0));
+        const int trees = random_int(3, 4 + 12 * stage);
+        for (int tree = 0; tree < trees; tree++) {
+            const bool huge = recipe.huge_leaves && tree < 3 && tree != 1;
+            write_tree(out, random_int(1, recipe.tree_nodes), huge ? 1e17 * (tree - 1) : 0);
+        }
+        fputs("</weakClassifiers></_>\n", out);
+    }
+    fputs("</stages><features>\n", out);
+    for (int feature = 0; feature < FEATURES; feature++)
+        write_feature(out, recipe.window, recipe.tilted && feature % 2);
+    fputs("</features></cascade></opencv_storage>\n", out);
+    fclose(out);
+    return text;
+}
+
+size_t assert_detects_like_opencv(const char *path_or_xml, const cvg_scan_params *params,
+                                  const cvg_mat *frame)
+{
+    cvg_cascade *const cascade = load_cascade(path_or_xml);
+    oracle_cascade *const oracle = oracle_cascade_load(path_or_xml);
+    placed_mat input = place(frame, test_memory, random_layout(1));
+    cvg_detections *detections;
+    ASSERT_OK(cvg_detections_create(&detections));
+    ASSERT_OK(cvg_cascade_detect(cascade, params, &input.mat, detections, NULL));
+    check_guards_and_release(&input);
+    cvg_cascade_destroy(cascade);
+
+    const cvg_box *got;
+    const cvg_box *expected;
+    size_t count;
+    ASSERT_OK(cvg_detections_fetch(detections, &got, &count));
+    const size_t expected_count = oracle_detect(oracle, params, frame, false, &expected);
+    ck_assert_msg(same_boxes(got, count, expected, expected_count, 0),
+                  "%zu boxes in %dx%d are not OpenCV's %zu", count, frame->cols, frame->rows,
+                  expected_count);
+    cvg_detections_destroy(detections);
+    oracle_cascade_destroy(oracle);
+    return count;
+}

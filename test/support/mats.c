@@ -1,0 +1,103 @@
+#include "support/mats.h"
+
+enum { GUARD_BYTES = 256 };
+
+cvg_mat random_mat(int rows, int cols, cvg_depth depth, int channels)
+{
+    cvg_mat mat;
+    ASSERT_OK(cvg_mat_create(rows, cols, depth, channels, CVG_MEMORY_HOST, &mat));
+    for (size_t i = 0; i < mat.step * rows; i++)
+        ((unsigned char *)mat.data)[i] = (unsigned char)random_int(0, 255);
+    return mat;
+}
+
+cvg_mat inset(cvg_mat parent, cvg_margins margins)
+{
+    const cvg_rect area = {margins.left, margins.top, parent.cols - margins.left - margins.right,
+                           parent.rows - margins.top - margins.bottom};
+    ASSERT_OK(cvg_mat_roi(&parent, area, &parent));
+    return parent;
+}
+
+mat_layout random_layout(size_t unit)
+{
+    if (random_int(0, 1))
+        return (mat_layout){0, ALIGNED_ROWS};
+    return (mat_layout){random_int(0, 7) * (int)unit,
+                        random_int(0, 1) * random_int(0, 9) * (int)unit};
+}
+
+/* The same place in another copy of the storage. */
+static char *counterpart(const placed_mat *placed, const cvg_mat *copy, int x, int y)
+{
+    return (char *)copy->data +
+           ((char *)cvg_mat_at(&placed->mat, x, y) - (char *)placed->storage.data);
+}
+
+static placed_mat make_room(const cvg_mat *like, cvg_memory memory, mat_layout layout)
+{
+    const cvg_margins parent = like->parent;
+    const size_t pixel = cvg_mat_pixel_bytes(like);
+    const size_t row_bytes = (size_t)(parent.left + like->cols + parent.right) * pixel;
+    const size_t step =
+        layout.padding == ALIGNED_ROWS ? (row_bytes + 31) / 32 * 32 : row_bytes + layout.padding;
+    const int bytes = (int)step * (parent.top + like->rows + parent.bottom) + 3 * GUARD_BYTES;
+    placed_mat placed = {.mat = *like, .before = random_mat(1, bytes, CVG_8U, 1)};
+    ASSERT_OK(cvg_mat_create(1, bytes, CVG_8U, 1, memory, &placed.storage));
+    placed.mat.data = (char *)placed.storage.data + GUARD_BYTES + layout.offset +
+                      parent.top * step + parent.left * pixel;
+    placed.mat.step = step;
+    placed.mat.memory = memory;
+    placed.mat.owner = NULL;
+    return placed;
+}
+
+placed_mat place(const cvg_mat *host, cvg_memory memory, mat_layout layout)
+{
+    placed_mat placed = make_room(host, memory, layout);
+    const cvg_margins parent = host->parent;
+    for (int y = -parent.top; y < host->rows + parent.bottom; y++)
+        memcpy(counterpart(&placed, &placed.before, -parent.left, y),
+               cvg_mat_at(host, -parent.left, y),
+               (size_t)(parent.left + host->cols + parent.right) * cvg_mat_pixel_bytes(host));
+    ASSERT_OK(cvg_mat_upload(&placed.before, &placed.storage, NULL));
+    return placed;
+}
+
+placed_mat place_output(const cvg_mat *expected, cvg_memory memory, mat_layout layout)
+{
+    placed_mat placed = make_room(expected, memory, layout);
+    ASSERT_OK(cvg_mat_upload(&placed.before, &placed.storage, NULL));
+    return placed;
+}
+
+void check_guards_and_release(placed_mat *placed)
+{
+    cvg_mat after = {0};
+    ASSERT_OK(cvg_mat_download(&placed->storage, &after, NULL));
+    for (int y = 0; y < placed->mat.rows; y++)
+        memcpy(counterpart(placed, &after, 0, y), counterpart(placed, &placed->before, 0, y),
+               cvg_mat_row_bytes(&placed->mat));
+    ck_assert_msg(largest_difference(&after, &placed->before) == 0,
+                  "a byte outside the mat changed");
+    cvg_mat_release(&after);
+    cvg_mat_release(&placed->storage);
+    cvg_mat_release(&placed->before);
+}
+
+void assert_close(const cvg_mat *got, const cvg_mat *expected, double tolerance)
+{
+    cvg_mat copies[2] = {0};
+    ASSERT_OK(cvg_mat_download(got, &copies[0], NULL));
+    ASSERT_OK(cvg_mat_download(expected, &copies[1], NULL));
+    /* Exact means the same bits, and random floats include NaNs. */
+    for (int i = 0; i < 2 && tolerance == 0 && got->depth == expected->depth; i++) {
+        copies[i].cols *= (int)cvg_depth_bytes(copies[i].depth);
+        copies[i].depth = CVG_8U;
+    }
+    const double difference = largest_difference(&copies[0], &copies[1]);
+    cvg_mat_release(&copies[0]);
+    cvg_mat_release(&copies[1]);
+    ck_assert_msg(difference <= tolerance, "%dx%d with %d channels differs by %g, more than %g",
+                  got->cols, got->rows, got->channels, difference, tolerance);
+}

@@ -1,0 +1,104 @@
+#include "support/runner.h"
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+int test_device = CVG_DEVICE_CPU;
+cvg_memory test_memory;
+
+static SRunner *runner;
+static TCase *cpu_cases, *gpu_cases;
+static int skipped;
+static uint64_t random_state;
+
+void assert_failure(cvg_status got, cvg_status expected, const char *words, const char *file,
+                    int line)
+{
+    ck_assert_msg(got == expected && strstr(cvg_last_error(), words),
+                  "%s:%d: expected status %d and \"%s\", got %d and \"%s\"", file, line, expected,
+                  words, got, cvg_last_error());
+}
+
+static void use_cpu(void)
+{
+    test_device = CVG_DEVICE_CPU;
+    test_memory = CVG_MEMORY_HOST;
+}
+
+static void use_gpu(void)
+{
+    test_device = 0;
+    test_memory = CVG_MEMORY_DEVICE;
+}
+
+void start_suite(const char *name)
+{
+    Suite *const suite = suite_create(name);
+    cpu_cases = tcase_create("cpu");
+    gpu_cases = tcase_create("gpu");
+    tcase_add_unchecked_fixture(cpu_cases, use_cpu, NULL);
+    tcase_add_unchecked_fixture(gpu_cases, use_gpu, NULL);
+    suite_add_tcase(suite, cpu_cases);
+    suite_add_tcase(suite, gpu_cases);
+    srunner_add_suite(runner, suite);
+}
+
+void add_test(int devices, const TTest *test, int rows)
+{
+    if (devices & ON_CPU)
+        tcase_add_loop_test(cpu_cases, test, 0, rows);
+    if (devices & ON_GPU && cvg_gpu_count())
+        tcase_add_loop_test(gpu_cases, test, 0, rows);
+    else if (devices & ON_GPU)
+        skipped += rows;
+}
+
+void add_test_if(bool possible, const char *needs, int devices, const TTest *test, int rows)
+{
+    if (possible)
+        add_test(devices, test, rows);
+    else
+        printf("Not run: %s needs %s\n", test->name, needs);
+}
+
+int run_tests(void (*add_suites)(void))
+{
+    runner = srunner_create(NULL);
+    srunner_set_fork_status(runner, CK_NOFORK); /* CUDA does not survive a fork */
+    add_suites();
+    srunner_run_all(runner, CK_ENV);
+    int failed = srunner_ntests_failed(runner);
+    const int passed = srunner_ntests_run(runner) - failed;
+    srunner_free(runner);
+
+    const char *const required = getenv("CVGPU_REQUIRE_GPU");
+    if (skipped && required && !strcmp(required, "1")) {
+        puts("There is no GPU, and CVGPU_REQUIRE_GPU=1 makes its cases fail");
+        failed += skipped;
+        skipped = 0;
+    }
+    printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
+    return failed || !passed ? EXIT_FAILURE : EXIT_SUCCESS;
+}
+
+static uint32_t next_random(void)
+{
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(random_state >> 33);
+}
+
+void seed_random(unsigned seed)
+{
+    random_state = seed * 0x9E3779B97F4A7C15U;
+}
+
+int random_int(int low, int high)
+{
+    return low + (int)(next_random() % (uint32_t)(high - low + 1));
+}
+
+double random_real(double low, double high)
+{
+    return low + (high - low) * next_random() / 2147483648.0;
+}
