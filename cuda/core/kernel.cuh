@@ -14,7 +14,7 @@ static const unsigned ALL_LANES = 0xFFFFFFFF;
  * where it waits for that kernel's results. */
 static __device__ __forceinline__ void await_earlier_work()
 {
-#if __CUDA_ARCH__ >= 900
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
     asm volatile("griddepcontrol.wait;" ::: "memory");
     asm volatile("griddepcontrol.launch_dependents;");
 #endif
@@ -65,7 +65,7 @@ static inline int multiprocessor_count()
 
 static __device__ __forceinline__ int warp_sum(int value)
 {
-#if __CUDA_ARCH__ >= 800
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     return __reduce_add_sync(ALL_LANES, value);
 #else
     for (int distance = WARP / 2; distance; distance /= 2)
@@ -76,7 +76,7 @@ static __device__ __forceinline__ int warp_sum(int value)
 
 static __device__ __forceinline__ int warp_max(int value)
 {
-#if __CUDA_ARCH__ >= 800
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
     return __reduce_max_sync(ALL_LANES, value);
 #else
     for (int distance = WARP / 2; distance; distance /= 2)

@@ -4,7 +4,7 @@
 #ifndef CVG_CUDA_FILTER_TILE_CUH
 #define CVG_CUDA_FILTER_TILE_CUH
 
-#include <cuda_pipeline.h>
+#include <cuda_pipeline_primitives.h>
 
 #include "filter/engines.cuh"
 
@@ -113,7 +113,7 @@ static __device__ __forceinline__ void load_tile(const tile_job &job, int x, int
     __pipeline_commit();
 
     const int head = max(whole_begin - begin, 0);
-    for (int edge = lane; edge < head + end - whole_end; edge += WARP) {
+    for (int edge = lane; edge < head + max(end - whole_end, 0); edge += WARP) {
         const int at = edge < head ? begin + edge : whole_end + edge - head;
         const int byte = parent_byte(src, CHANNELS, at, job.border);
         uint8_t values[ROUNDS];

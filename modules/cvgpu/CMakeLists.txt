@@ -8,6 +8,7 @@ if(HAVE_CUDA)
 else()
     set(device_sources ${CVGPU_NO_CUDA_SOURCES})
 endif()
+ocv_warnings_disable(CMAKE_CXX_FLAGS -Wundef -Wmissing-declarations) # from CUDA's own headers
 ocv_glob_module_sources(SOURCES ${CVGPU_HOST_SOURCES} ${device_sources})
 ocv_module_include_directories(${CVGPU_PRIVATE_INCLUDES})
 include_directories("${CVGPU_ROOT}/include")
