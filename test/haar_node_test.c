@@ -1,6 +1,11 @@
 /* The NCV records, against the bit layout of the .nvbin format. */
 #include "suites.h"
 
+static void assert_bits(const void *record, const void *expected, size_t size)
+{
+    ck_assert_int_eq(memcmp(record, expected, size), 0);
+}
+
 START_TEST(records_have_ncvs_bits)
 {
     ck_assert(sizeof(cvg_haar_node) == 16 && _Alignof(cvg_haar_node) == 16);
@@ -14,7 +19,7 @@ START_TEST(records_have_ncvs_bits)
     cvg_haar_node_set_left_node_desc(&node, cvg_haar_link(77));
     cvg_haar_node_set_right_node_desc(&node, cvg_haar_leaf(-2.0F));
     const uint32_t node_words[] = {0xA3123456, 0x3F800000, 77, 0xC0000000};
-    ck_assert_mem_eq(&node, node_words, sizeof node);
+    assert_bits(&node, node_words, sizeof node);
 
     desc = cvg_haar_node_get_feature_desc(&node);
     ck_assert(cvg_haar_is_tilted(desc) && !cvg_haar_left_is_leaf(desc) &&
@@ -34,8 +39,8 @@ START_TEST(records_have_ncvs_bits)
     ck_assert(!cvg_haar_feature_desc_create(&desc, false, true, true, 2, 1 << 24));
     const uint32_t feature_words[] = {0xFF030201, 0x40000000};
     const uint32_t stage_words[] = {0x3F000000, 0xABCD0009};
-    ck_assert_mem_eq(&feature, feature_words, sizeof feature);
-    ck_assert_mem_eq(&stage, stage_words, sizeof stage);
+    assert_bits(&feature, feature_words, sizeof feature);
+    assert_bits(&stage, stage_words, sizeof stage);
 }
 END_TEST
 
@@ -55,7 +60,7 @@ START_TEST(the_face_cascade_loads_into_them)
     ck_assert_float_eq_tol(first->threshold, -0.031512F, 1e-8F);
     ck_assert_float_eq_tol(first->left.leaf_value, 2.087538F, 1e-6F);
     const cvg_haar_feature second_rect = {6, 7, 12, 3, 3};
-    ck_assert_mem_eq(&records.features[1], &second_rect, sizeof second_rect);
+    assert_bits(&records.features[1], &second_rect, sizeof second_rect);
     if (test_device == CVG_DEVICE_CPU)
         ASSERT_FAILS(cvg_cascade_get_records(cascade, CVG_MEMORY_DEVICE, &records),
                      CVG_ERROR_DEVICE, "the CPU");

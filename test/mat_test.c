@@ -1,5 +1,6 @@
 #include <limits.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #include "suites.h"
 
@@ -43,7 +44,7 @@ START_TEST(a_roi_knows_its_parent_and_outlives_it)
     ASSERT_OK(cvg_mat_roi(&parent, (cvg_rect){1, 2, 9, 7}, &outer));
     ASSERT_OK(cvg_mat_roi(&outer, (cvg_rect){2, 0, 3, 4}, &inner));
     const cvg_margins margins = {3, 2, 6, 4};
-    ck_assert_mem_eq(&inner.parent, &margins, sizeof margins);
+    ck_assert(!memcmp(&inner.parent, &margins, sizeof margins));
     cvg_mat_release(&parent);
     cvg_mat_release(&outer);
     ck_assert_ptr_null(parent.data);
@@ -133,5 +134,7 @@ void add_mat_suite(void)
     add_test(ON_CPU, bad_mats_are_named, 1);
     add_test_if(!cvg_gpu_count(), "a machine with no GPU", ON_CPU,
                 without_a_gpu_device_memory_is_an_error, 1);
-    add_test(ON_GPU, too_much_device_memory_is_an_error_and_the_next_call_works, 1);
+    add_test_if(!getenv("NV_SANITIZER_INJECTION_PORT_BASE"),
+                "a run without compute-sanitizer, which reports the failed allocation", ON_GPU,
+                too_much_device_memory_is_an_error_and_the_next_call_works, 1);
 }

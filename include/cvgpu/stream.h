@@ -34,6 +34,10 @@ CVG_API void *cvg_stream_cuda(const cvg_stream *stream);
 /* Waits for the stream's work first. Takes NULL. */
 CVG_API void cvg_stream_destroy(cvg_stream *stream);
 
+/* Frees the scratch of this thread's calls with a null stream. Call it before cudaDeviceReset, or
+ * before the GpuMat allocator that served those calls goes away. */
+CVG_API void cvg_release_thread_scratch(void);
+
 CVG_END_C
 
 #endif

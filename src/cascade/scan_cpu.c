@@ -98,7 +98,7 @@ static int run_first_stage(const cvg_program *program, const uint32_t *tile, cvg
     int count = 0;
     for (int col = 0; col < windows.width; col++) {
         candidate *const column = candidates + count;
-        int rows[CVG_TILE_MAX_ROWS];
+        int rows[CVG_TILE_MAX_ROWS] = {0};
         int tried = 0;
         for (int row = 0; row < windows.height; row++) {
             rows[tried] = row;

@@ -104,10 +104,23 @@ static void create_thread_streams_key(void)
     thread_streams_error = pthread_key_create(&thread_streams, free_thread_streams);
 }
 
-cvg_status cvg_stream_of_thread(int device, cvg_stream **stream)
+static bool have_thread_streams_key(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (pthread_once(&once, create_thread_streams_key) || thread_streams_error)
+    return !pthread_once(&once, create_thread_streams_key) && !thread_streams_error;
+}
+
+void cvg_release_thread_scratch(void)
+{
+    if (!have_thread_streams_key())
+        return;
+    free_thread_streams(pthread_getspecific(thread_streams));
+    pthread_setspecific(thread_streams, NULL);
+}
+
+cvg_status cvg_stream_of_thread(int device, cvg_stream **stream)
+{
+    if (!have_thread_streams_key())
         return cvg_out_of_memory("a thread's stream");
     cvg_stream *const first = pthread_getspecific(thread_streams);
     for (*stream = first; *stream; *stream = (*stream)->next_of_thread)

@@ -71,6 +71,7 @@ int run_tests(void (*add_suites)(void))
     int failed = srunner_ntests_failed(runner);
     const int passed = srunner_ntests_run(runner) - failed;
     srunner_free(runner);
+    cvg_release_thread_scratch();
 
     const char *const required = getenv("CVGPU_REQUIRE_GPU");
     if (skipped && required && !strcmp(required, "1")) {
