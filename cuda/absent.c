@@ -1,6 +1,7 @@
 /* Takes the place of the rest of cuda/ in a build without nvcc: every call reports that. */
 #include "cascade/scan.h"
 #include "core/cuda_runtime_seam.h"
+#include "filter/channel_move.h"
 #include "filter/plan.h"
 #include "hog/plan.h"
 
@@ -37,7 +38,11 @@ int cvg_cuda_event_record(void *event, void *stream) FAILS
 int cvg_cuda_event_wait(void *event) FAILS
 
 int cvg_launch_channels(const cvg_channel_plan *plan, void *stream) FAILS
-int cvg_launch_filter(const cvg_filter_plan *plan, void *stream) FAILS
+int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
+                            const cvg_mat *original, void *stream) FAILS
+int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps,
+                              void *stream) FAILS
+int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream) FAILS
 int cvg_launch_hog_blocks(const cvg_hog_plan *plan, void *stream) FAILS
 int cvg_launch_grey(const cvg_mat *colour, const cvg_mat *grey, void *stream) FAILS
 int cvg_launch_resize(const cvg_mat *grey, const cvg_pyramid_batch *batch, void *stream) FAILS

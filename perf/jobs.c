@@ -1,38 +1,48 @@
 /* What is timed, with the targets at 480p, 1080p and 4K. */
 #include "perf.h"
 
-static const double uneven[] = {.11, .11, .11, .125, .125, .125, .098, .098, .099};
-static const double five_taps[] = {.1, .2, .4, .2, .1};
-static const double ramps[49] = {.010, .012, .014, .016, .018, .020, .022, .024, .026, .028,
-                                 .030, .010, .012, .014, .016, .018, .020, .022, .024, .026,
-                                 .028, .030, .010, .012, .014, .016, .018, .020, .022, .024,
-                                 .026, .028, .030, .010, .012, .014, .016, .018, .020, .022,
-                                 .024, .026, .028, .030, .020, .022, .024, .026, .028};
-
 // clang-format off
 #define NEAR_COPY .targets = {{1.5, 0}, {0, 1.25}, {0, 1.25}}
-#define GAUSSIAN(size) .kernel = {.width = (size), .height = (size)}
+#define LONG .targets = {{1.5, 0}, {5, 1.25}, {5, 1.25}}
+#define DENSE .targets = {{1.5, 0}, {3, 0}, {3, 0}}
+#define DENSE_GREY .targets = {{1.5, 0}, {0, 3}, {0, 3}}
+#define NO_CLIFF .targets = {{0, 0}, {0, 2.5}, {0, 2.5}}
+#define GENERAL .targets = {{0, 0}, {2, 0}, {2, 0}}
+
+#define FILTER(name, kind, size, type, count, ...) \
+    {name ", " #type "C" #count, JOB_FILTER, count, CVG_##type, .kernel = CVG_KERNEL_##kind, \
+     .taps = size, __VA_ARGS__}
+#define FOUR_TYPES(name, kind, size, grey_target, colour_target) \
+    FILTER(name, kind, size, 8U, 1, grey_target), FILTER(name, kind, size, 8U, 3, colour_target), \
+    FILTER(name, kind, size, 8U, 4, colour_target), FILTER(name, kind, size, 32F, 1, grey_target)
 
 const job jobs[] = {
-    {"Gaussian 3x3, 8UC4", JOB_FILTER, 4, GAUSSIAN(3), NEAR_COPY},
-    {"Gaussian 5x5, 8UC1", JOB_FILTER, 1, GAUSSIAN(5), NEAR_COPY},
-    {"Gaussian 5x5, 8UC3", JOB_FILTER, 3, GAUSSIAN(5), NEAR_COPY},
-    {"Gaussian 5x5, 8UC4", JOB_FILTER, 4, GAUSSIAN(5), NEAR_COPY},
-    {"Gaussian 5x5, 8UC3, ROI at x = 1", JOB_FILTER, 3, GAUSSIAN(5), .misaligned = true,
-     .targets = {{0, 0}, {0, 2.5}, {0, 2.5}}},
-    {"Gaussian 7x7, 8UC4", JOB_FILTER, 4, GAUSSIAN(7), NEAR_COPY},
-    {"Gaussian 31x31, 8UC4", JOB_FILTER, 4, GAUSSIAN(31),
-     .targets = {{1.5, 0}, {5, 1.25}, {5, 1.25}}},
-    {"Separable 5+5, 8UC4", JOB_FILTER, 4, .kernel = {5, 5, 0, 0, five_taps, five_taps}, NEAR_COPY},
-    {"3x3 on B, G, R of 8UC4", JOB_FILTER, 4, .kernel = {3, 3, 0, 0, uneven, NULL},
-     .spares_alpha = true, NEAR_COPY},
-    {"Dense 7x7, 8UC4", JOB_FILTER, 4, .kernel = {7, 7, 0, 0, ramps, NULL},
-     .targets = {{1.5, 0}, {3, 0}, {3, 0}}},
+    FOUR_TYPES("Gaussian 5x5", GAUSSIAN, 5, NEAR_COPY, NEAR_COPY),
+    FILTER("Gaussian 3x3", GAUSSIAN, 3, 8U, 4, NEAR_COPY),
+    FILTER("Gaussian 7x7", GAUSSIAN, 7, 8U, 4, NEAR_COPY),
+    FILTER("Box 7x7", BOX, 7, 8U, 4, NEAR_COPY),
+    FOUR_TYPES("Separable 7+7", SEPARABLE, 7, NEAR_COPY, NEAR_COPY),
+    FOUR_TYPES("Dense 3x3", 2D, 3, NEAR_COPY, NEAR_COPY),
+    FILTER("3x3 on B, G and R", 2D, 3, 8U, 4, .spares_alpha = true, NEAR_COPY),
+    FOUR_TYPES("Gaussian 15x15", GAUSSIAN, 15, LONG, LONG),
+    FOUR_TYPES("Gaussian 31x31", GAUSSIAN, 31, LONG, LONG),
+    FILTER("Box 15x15", BOX, 15, 8U, 4, LONG),
+    FILTER("Box 31x31", BOX, 31, 8U, 4, LONG),
+    FOUR_TYPES("Dense 7x7", 2D, 7, DENSE_GREY, DENSE),
+    FILTER("Gaussian 5x5 on a ROI at x = 1", GAUSSIAN, 5, 8U, 3, .misaligned = true, NO_CLIFF),
+    FILTER("Gaussian 5x5, wrapped", GAUSSIAN, 5, 8U, 4, .border = CVG_BORDER_WRAP, NO_CLIFF),
+    FILTER("Sobel 3x3 to 16S", DERIVATIVE, 3, 8U, 1, .out_depth = CVG_16S, GENERAL),
+    FILTER("Gaussian 5x5", GAUSSIAN, 5, 16U, 1, GENERAL),
+    FILTER("Gaussian 5x5", GAUSSIAN, 5, 32F, 4, GENERAL),
+    FILTER("Separable 31+31", SEPARABLE, 31, 8U, 4, GENERAL),
+    FILTER("Dense 15x15", 2D, 15, 8U, 4, GENERAL),
     {"Split, 8UC3", JOB_SPLIT, 3, NEAR_COPY},
     {"Split, 8UC4", JOB_SPLIT, 4, NEAR_COPY},
+    {"Split a ROI at x = 1, 8UC3", JOB_SPLIT, 3, .misaligned = true, NO_CLIFF},
     {"Merge, 8UC3", JOB_MERGE, 3, NEAR_COPY},
     {"Merge, 8UC4", JOB_MERGE, 4, NEAR_COPY},
-    {"HOG blocks, 8UC1", JOB_HOG, 1, .targets = {{6, 0}, {10, 0}, {10, 0}}},
+    {"Merge into a ROI at x = 1, 8UC3", JOB_MERGE, 3, .misaligned = true, NO_CLIFF},
+{"HOG blocks, 8UC1", JOB_HOG, 1, .targets = {{6, 0}, {10, 0}, {10, 0}}},
     {"HOG blocks, 8UC4", JOB_HOG, 4, .targets = {{5, 0}, {8, 0}, {8, 0}}},
     {"Haar frontalface_default, 8UC1", JOB_HAAR, 1, .cascade = "frontalface_default",
      .targets = {{20, 0}, {20, 0}, {12, 0}}},
@@ -41,10 +51,26 @@ const job jobs[] = {
 
 const int job_count = sizeof jobs / sizeof *jobs;
 
+cvg_kernel kernel_of(const job *work)
+{
+    static double uneven[15 * 15]; /* no short binary fractions, and no symmetry */
+    for (int i = 0; i < 15 * 15; i++)
+        uneven[i] = 0.3 + 0.07 * (i * 7 % 11);
+    cvg_kernel kernel = cvg_kernel_separable(uneven, work->taps, uneven + 3, work->taps);
+    kernel.kind = work->kernel;
+    kernel.normalize = work->kernel != CVG_KERNEL_DERIVATIVE;
+    kernel.dx = 1;
+    return kernel;
+}
+
 cvg_filter_params filter_params_of(const job *work, int device)
 {
-    cvg_filter_params params = cvg_filter_defaults();
+    cvg_filter_params params = cvg_filter_defaults(work->depth, work->channels);
     params.device = device;
+    if (work->out_depth)
+        params.out_depth = work->out_depth;
+    if (work->border)
+        params.border_x = params.border_y = work->border;
     if (work->spares_alpha)
         params.channel_mask = 0x7;
     return params;

@@ -78,13 +78,19 @@ static bool is_close(const cvg_mat *got, const cvg_mat *expected, double toleran
     return close;
 }
 
+static double tolerance_of(const job *work)
+{
+    if (work->kind != JOB_FILTER)
+        return work->kind == JOB_HOG ? 1e-4 : 0;
+    return work->depth == CVG_32F ? 1e-3 : work->kernel != CVG_KERNEL_GAUSSIAN;
+}
+
 static bool is_right(const job *work, const frame_set *got, const frame_set *expected)
 {
     if (work->kind == JOB_HAAR)
         return same_boxes(got->boxes, got->box_count, expected->boxes, expected->box_count, 0);
     if (work->kind != JOB_SPLIT)
-        return is_close(&got->result, &expected->result,
-                        work->kind == JOB_HOG ? 1e-4 : work->kernel.taps != NULL);
+        return is_close(&got->result, &expected->result, tolerance_of(work));
     bool right = true;
     for (int i = 0; i < work->channels; i++)
         right = right && is_close(&got->planes[i], &expected->planes[i], 0);
@@ -163,7 +169,10 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
 timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu)
 {
     const cvg_rect area = {0, 0, size.width - work->misaligned, size.height};
-    frame_set expected = {.frame = real_frame(area, work->channels)};
+    cvg_mat bytes = real_frame(area, work->channels);
+    frame_set expected = {.frame =
+                              with_depth(&bytes, work->depth, work->depth == CVG_16U ? 257 : 1, 0)};
+    cvg_mat_release(&bytes);
     if (has_planes(work))
         oracle_split(&expected.frame, expected.planes);
     void *const oracle = opencv_cpu.create(work, cpu);

@@ -27,22 +27,17 @@ static NppStreamContext context_of(cvg_stream *stream)
                               .nCudaDevAttrComputeCapabilityMinor = gpu.minor};
 }
 
-static bool is_dense(const oracle_kernel *kernel)
-{
-    return kernel->taps && !kernel->column_taps;
-}
-
 static void *create(const job *work, cvg_stream *stream)
 {
-    if (work->kind == JOB_HOG || work->kind == JOB_HAAR)
+    const bool same_depth = !work->out_depth;
+    if (work->kind == JOB_HOG || work->kind == JOB_HAAR || !same_depth || work->border)
         return NULL;
     setup *const made = calloc(1, sizeof *made);
     if (!made)
         return NULL;
     made->context = context_of(stream);
     if (work->kind == JOB_FILTER) {
-        const oracle_kernel *const kernel = &work->kernel;
-        const int count = kernel->width * (is_dense(kernel) ? kernel->height : 1);
+        const int count = work->taps * (work->kernel == CVG_KERNEL_2D ? work->taps : 1);
         cvg_mat host;
         must(cvg_mat_create(1, count, CVG_32F, 1, CVG_MEMORY_HOST, &host));
         for (int i = 0; i < count; i++) /* the values do not change the time */
@@ -53,10 +48,12 @@ static void *create(const job *work, cvg_stream *stream)
     return made;
 }
 
-/* NPP has a second Gaussian, with its own taps, which is faster at some sizes. */
+/* NPP also has a Gaussian with its own taps, and a box, which are faster at some sizes. */
 static void *create_fixed_mask(const job *work, cvg_stream *stream)
 {
-    if (work->kind != JOB_FILTER || work->kernel.taps || work->kernel.width > 7)
+    const bool fixed =
+        work->kernel == CVG_KERNEL_BOX || (work->kernel == CVG_KERNEL_GAUSSIAN && work->taps <= 15);
+    if (work->kind != JOB_FILTER || !fixed)
         return NULL;
     setup *const made = create(work, stream);
     if (made)
@@ -64,31 +61,41 @@ static void *create_fixed_mask(const job *work, cvg_stream *stream)
     return made;
 }
 
-#define FOR_CHANNELS(count, name)                                                                  \
-    ((count) == 1 ? name##C1R_Ctx : (count) == 3 ? name##C3R_Ctx : name##C4R_Ctx)
+/* Calls the function `name` for the job's type, with the arguments that all of them start with. */
+#define CALL_TYPED(name, ...)                                                                      \
+    (work->depth == CVG_8U    ? CALL_FOR_CHANNELS(name##_8u_, __VA_ARGS__)                         \
+     : work->depth == CVG_16U ? CALL_FOR_CHANNELS(name##_16u_, __VA_ARGS__)                        \
+                              : CALL_FOR_CHANNELS(name##_32f_, __VA_ARGS__))
+#define CALL_FOR_CHANNELS(name, ...)                                                               \
+    CALL(work->channels == 1   ? name##C1R_Ctx                                                     \
+         : work->channels == 3 ? name##C3R_Ctx                                                     \
+                               : name##C4R_Ctx,                                                    \
+         __VA_ARGS__)
+#define CALL(function, ...)                                                                        \
+    (function)(src->data, (int)src->step, size, (NppiPoint){0, 0}, dst->data, (int)dst->step,      \
+               size, __VA_ARGS__, NPP_BORDER_REPLICATE, with->context)
 
 static NppStatus run_filter(const setup *with, const job *work, const cvg_mat *src,
                             const cvg_mat *dst)
 {
     const NppiSize size = {src->cols, src->rows};
-    const NppiPoint origin = {0, 0};
-    const int side = work->kernel.width;
+    const NppiSize box = {work->taps, work->taps};
+    const NppiPoint anchor = {work->taps / 2, work->taps / 2};
+    const void *const taps = with->taps.data;
+    static const NppiMaskSize masks[] = {[3] = NPP_MASK_SIZE_3_X_3,
+                                         [5] = NPP_MASK_SIZE_5_X_5,
+                                         [7] = NPP_MASK_SIZE_7_X_7,
+                                         [15] = NPP_MASK_SIZE_15_X_15};
+    if (with->fixed_mask && work->kernel == CVG_KERNEL_BOX)
+        return CALL_TYPED(nppiFilterBoxBorder, box, anchor);
     if (with->fixed_mask)
-        return FOR_CHANNELS(work->channels, nppiFilterGaussBorder_8u_)(
-            src->data, (int)src->step, size, origin, dst->data, (int)dst->step, size,
-            side == 3   ? NPP_MASK_SIZE_3_X_3
-            : side == 5 ? NPP_MASK_SIZE_5_X_5
-                        : NPP_MASK_SIZE_7_X_7,
-            NPP_BORDER_REPLICATE, with->context);
-    if (!is_dense(&work->kernel))
-        return FOR_CHANNELS(work->channels, nppiFilterGaussAdvancedBorder_8u_)(
-            src->data, (int)src->step, size, origin, dst->data, (int)dst->step, size, side,
-            with->taps.data, NPP_BORDER_REPLICATE, with->context);
-    return (work->spares_alpha ? nppiFilterBorder32f_8u_AC4R_Ctx
-                               : FOR_CHANNELS(work->channels, nppiFilterBorder32f_8u_))(
-        src->data, (int)src->step, size, origin, dst->data, (int)dst->step, size, with->taps.data,
-        (NppiSize){side, side}, (NppiPoint){side / 2, side / 2}, NPP_BORDER_REPLICATE,
-        with->context);
+        return CALL_TYPED(nppiFilterGaussBorder, masks[work->taps]);
+    if (work->kernel != CVG_KERNEL_2D)
+        return CALL_TYPED(nppiFilterGaussAdvancedBorder, work->taps, taps);
+    if (work->spares_alpha)
+        return CALL(nppiFilterBorder32f_8u_AC4R_Ctx, taps, box, anchor);
+    return work->depth == CVG_8U ? CALL_FOR_CHANNELS(nppiFilterBorder32f_8u_, taps, box, anchor)
+                                 : CALL_FOR_CHANNELS(nppiFilterBorder_32f_, taps, box, anchor);
 }
 
 static void run(void *state, const job *work, frame_set *mats)

@@ -14,11 +14,12 @@ static void *create(const job *work, cvg_stream *stream)
 static void run(void *state, const job *work, frame_set *mats)
 {
     const cvg_filter_params filter_params = filter_params_of(work, CVG_DEVICE_CPU);
+    const cvg_kernel kernel = kernel_of(work);
     const cvg_hog_params hog_params = cvg_hog_defaults();
     const cvg_scan_params scan_params = cvg_scan_defaults();
     switch (work->kind) {
     case JOB_FILTER:
-        oracle_filter(&work->kernel, &filter_params, &mats->frame, &mats->result);
+        oracle_filter(&kernel, &filter_params, &mats->frame, &mats->result);
         break;
     case JOB_SPLIT:
         oracle_split(&mats->frame, mats->planes);

@@ -26,17 +26,23 @@ struct Peer {
 
 cv::Ptr<cv::cuda::Filter> create_filter(const job &work)
 {
-    const oracle_kernel &kernel = work.kernel;
-    const int type = CV_8UC(work.spares_alpha ? 1 : work.channels);
-    if (!kernel.taps)
-        return cv::cuda::createGaussianFilter(type, type, {kernel.width, kernel.height}, 0);
-    const auto taps = [](const double *values, int rows, int cols) {
-        return cv::Mat(rows, cols, CV_64F, const_cast<double *>(values));
-    };
-    if (kernel.column_taps)
-        return cv::cuda::createSeparableLinearFilter(type, type, taps(kernel.taps, 1, kernel.width),
-                                                     taps(kernel.column_taps, 1, kernel.height));
-    return cv::cuda::createLinearFilter(type, type, taps(kernel.taps, kernel.height, kernel.width));
+    const cvg_kernel kernel = kernel_of(&work);
+    const cvg_filter_params params = filter_params_of(&work, 0);
+    const int channels = work.spares_alpha ? 1 : work.channels;
+    const int in = CV_MAKETYPE(params.depth, channels);
+    const int out = CV_MAKETYPE(params.out_depth, channels);
+    double scale;
+    cvg_mat made = oracle_taps(&kernel, &scale);
+    const cv::Mat taps = cv::cvgpu::toMat(made) * scale;
+    cvg_mat_release(&made);
+    if (work.kernel == CVG_KERNEL_2D)
+        return channels == 3
+                   ? nullptr
+                   : cv::cuda::createLinearFilter(in, out, taps, {-1, -1}, params.border_x);
+    // Its Gaussian and Sobel are this filter, and its box filter is slower than this. The values do
+    // not change the time.
+    return cv::cuda::createSeparableLinearFilter(in, out, taps.row(0), taps.col(0).clone(),
+                                                 {-1, -1}, params.border_x);
 }
 
 void *create(const job *work, cvg_stream *stream)
@@ -60,6 +66,10 @@ void *create(const job *work, cvg_stream *stream)
         cv::cuda::StreamAccessor::wrapStream(static_cast<cudaStream_t>(cvg_stream_cuda(stream)));
     if (work->kind == JOB_FILTER) {
         peer->filter = create_filter(*work);
+        if (!peer->filter) {
+            delete peer;
+            return nullptr;
+        }
     } else if (work->kind == JOB_HOG) {
         peer->hog = cv::cuda::HOG::create({16, 16}); // a window of one block
         peer->hog->setWinStride({8, 8});

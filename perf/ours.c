@@ -20,7 +20,8 @@ static void *create(const job *work, cvg_stream *stream)
     const int device = cvg_stream_device(stream);
     if (work->kind == JOB_FILTER) {
         const cvg_filter_params params = filter_params_of(work, device);
-        must(create_filter_like(&work->kernel, &params, &made->filter));
+        const cvg_kernel kernel = kernel_of(work);
+        must(cvg_filter_create(&params, &kernel, 1, &made->filter));
     } else if (work->kind == JOB_HOG) {
         cvg_hog_params params = cvg_hog_defaults();
         params.device = device;

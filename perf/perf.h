@@ -21,7 +21,10 @@ typedef struct job {
     const char *name;
     job_kind kind;
     int channels;
-    oracle_kernel kernel;
+    cvg_depth depth, out_depth; /* the output's is the input's unless given */
+    cvg_kernel_kind kernel;
+    int taps;          /* each way */
+    cvg_border border; /* CVG_BORDER_CONSTANT here stands for the default */
     bool spares_alpha;
     bool misaligned;     /* the mats are ROIs at x = 1 */
     const char *cascade; /* as for cascade_path */
@@ -31,6 +34,7 @@ typedef struct job {
 extern const job jobs[];
 extern const int job_count;
 
+cvg_kernel kernel_of(const job *work);
 cvg_filter_params filter_params_of(const job *work, int device);
 
 /* The mats of one call, all allocated. Merge reads `planes` and split writes them. */

@@ -29,15 +29,16 @@ if(NOT CVGPU_DATA)
 endif()
 
 # What the tests and the perf suite share.
-add_library(cvgpu-oracle STATIC oracle/oracle.cpp support/data.c)
+add_library(cvgpu-oracle STATIC oracle/cascade.cpp oracle/filter.cpp oracle/hog.cpp oracle/mats.cpp support/data.c)
 target_include_directories(cvgpu-oracle PUBLIC .)
 target_compile_definitions(cvgpu-oracle PRIVATE DEFAULT_DATA_FOLDER="${data}")
 target_link_libraries(cvgpu-oracle PUBLIC cvgpu opencv_core m PRIVATE opencv_imgproc opencv_objdetect)
 
-add_library(cvgpu-test-support STATIC support/runner.c support/mats.c support/cascades.c)
+add_library(cvgpu-test-support STATIC support/runner.c support/mats.c support/cascades.c
+            support/filters.c)
 target_link_libraries(cvgpu-test-support PUBLIC cvgpu-oracle PkgConfig::CHECK)
 
-add_executable(cvgpu-tests main.c mat_test.c stream_test.c hog_test.c filter_test.c channels_test.c
+add_executable(cvgpu-tests main.c mat_test.c stream_test.c hog_test.c filter_test.c filter_sweep_test.c channels_test.c
                cascade_test.c cascade_file_test.c haar_node_test.c interop_test.cpp)
 target_link_libraries(cvgpu-tests PRIVATE cvgpu-test-support Threads::Threads)
 if(CVGPU_HAVE_CUDA)

@@ -64,6 +64,137 @@ START_TEST(empty_outputs_are_made_where_the_input_lives)
 }
 END_TEST
 
+/* OpenCV's planes of `src` in the given order; a constant channel is all 200. */
+static cvg_mat reordered_by_opencv(const cvg_mat *src, const int *order, int count)
+{
+    cvg_mat planes[MOST_PLANES + 1] = {0};
+    oracle_split(src, planes + 1);
+    cvg_mat zeros = random_mat(src->rows, src->cols, CVG_8U, 1);
+    planes[0] = with_depth(&zeros, src->depth, 0, 200);
+    cvg_mat chosen[MOST_PLANES];
+    for (int i = 0; i < count; i++)
+        chosen[i] = planes[order[i] + 1];
+    cvg_mat result = {0};
+    oracle_merge(chosen, count, &result);
+    for (int i = 0; i <= src->channels; i++)
+        cvg_mat_release(&planes[i]);
+    cvg_mat_release(&zeros);
+    return result;
+}
+
+typedef struct setting {
+    cvg_mat host;
+    mat_layout layout;
+    placed_mat frame;
+    cvg_stream *stream;
+} setting;
+
+static setting random_setting(int row)
+{
+    seed_random(row);
+    const cvg_depth depth = row % 3 ? CVG_8U : (cvg_depth)random_int(0, 7);
+    setting made = {.layout = row % 2 ? (mat_layout){0, ALIGNED_ROWS}
+                                      : random_layout(cvg_depth_bytes(depth))};
+    const int channels = row % 5 ? random_int(1, 4) : random_int(5, MOST_PLANES);
+    const int rows = random_int(1, 20);
+    made.host = random_mat(rows, random_int(1, 600), depth, channels);
+    made.frame = place(&made.host, random_memory(), made.layout);
+    ASSERT_OK(cvg_stream_create(test_device, &made.stream));
+    return made;
+}
+
+static void check_and_release(setting *used, placed_mat *output, cvg_mat *expected)
+{
+    cvg_stream_destroy(used->stream);
+    assert_close(&output->mat, expected, 0);
+    if (output != &used->frame)
+        check_guards_and_release(output);
+    check_guards_and_release(&used->frame);
+    cvg_mat_release(&used->host);
+    cvg_mat_release(expected);
+}
+
+START_TEST(channels_are_reordered_repeated_and_filled)
+{
+    setting with = random_setting(_i);
+    const bool in_place = _i % 7 == 0;
+    const int count = in_place ? with.host.channels : random_int(1, _i % 4 ? 4 : MOST_PLANES);
+    int order[MOST_PLANES];
+    for (int i = 0; i < count; i++)
+        order[i] = random_int(CVG_CONSTANT_CHANNEL, with.host.channels - 1);
+    cvg_mat expected = reordered_by_opencv(&with.host, order, count);
+    placed_mat separate;
+    if (!in_place)
+        separate = place_output(&expected, random_memory(), with.layout);
+    placed_mat *const output = in_place ? &with.frame : &separate;
+    ASSERT_OK(cvg_reorder_channels(&with.frame.mat, order, count, 200, &output->mat, with.stream));
+    check_and_release(&with, output, &expected);
+}
+END_TEST
+
+START_TEST(a_channel_is_taken_out_and_put_back_elsewhere)
+{
+    setting with = random_setting(_i);
+    const int channels = with.host.channels;
+    const int from = random_int(0, channels - 1);
+    const int to = random_int(0, channels - 1);
+    int order[MOST_PLANES];
+    for (int i = 0; i < channels; i++)
+        order[i] = i == to ? from : i;
+    cvg_mat expected = reordered_by_opencv(&with.host, order, channels);
+    cvg_mat plane = {0};
+    ASSERT_OK(cvg_extract_channel(&with.frame.mat, from, &plane, with.stream));
+    ASSERT_OK(cvg_insert_channel(&plane, &with.frame.mat, to, with.stream));
+    check_and_release(&with, &with.frame, &expected);
+    cvg_mat_release(&plane);
+}
+END_TEST
+
+START_TEST(a_planar_buffer_holds_the_planes_in_turn)
+{
+    setting with = random_setting(_i);
+    const int channels = with.host.channels;
+    const int rows = with.host.rows;
+    cvg_mat planar = {0};
+    ASSERT_OK(cvg_split_planar(&with.frame.mat, &planar, with.stream));
+    ck_assert(planar.rows == channels * rows && planar.channels == 1);
+
+    /* Every other row of the table merges the buffer's planes with one left to the constant. */
+    const int missing = _i % 2 && channels > 1 ? random_int(0, channels - 1) : -1;
+    int order[MOST_PLANES];
+    cvg_mat planes[MOST_PLANES] = {0};
+    for (int i = 0; i < channels; i++) {
+        order[i] = i == missing ? CVG_CONSTANT_CHANNEL : i;
+        if (i != missing)
+            ASSERT_OK(cvg_mat_roi(&planar, (cvg_rect){0, i * rows, planar.cols, rows}, &planes[i]));
+    }
+    cvg_mat expected = reordered_by_opencv(&with.host, order, channels);
+    placed_mat output = place_output(&expected, random_memory(), with.layout);
+    ASSERT_OK(_i % 2 ? cvg_merge_with_constant(planes, channels, 200, &output.mat, with.stream)
+                     : cvg_merge_planar(&planar, channels, &output.mat, with.stream));
+    check_and_release(&with, &output, &expected);
+    for (int i = 0; i < channels; i++)
+        cvg_mat_release(&planes[i]);
+    cvg_mat_release(&planar);
+}
+END_TEST
+
+START_TEST(all_512_channels_go_through)
+{
+    cvg_mat host = random_mat(3, 5, CVG_16U, 512);
+    placed_mat frame = place(&host, test_memory, (mat_layout){0, 0});
+    cvg_mat planar = {0};
+    cvg_mat merged = {0};
+    ASSERT_OK(cvg_split_planar(&frame.mat, &planar, NULL));
+    ASSERT_OK(cvg_merge_planar(&planar, 512, &merged, NULL));
+    assert_close(&merged, &host, 0);
+    check_guards_and_release(&frame);
+    cvg_mat_release(&planar);
+    cvg_mat_release(&merged);
+    cvg_mat_release(&host);
+}
+END_TEST
+
 START_TEST(bad_arguments_are_named)
 {
     cvg_mat frame = random_mat(4, 6, CVG_8U, 2);
@@ -78,7 +209,13 @@ START_TEST(bad_arguments_are_named)
     cvg_mat_release(&planes[1]);
     ASSERT_FAILS(cvg_merge(planes, 2, &frame, NULL), bad, "planes[1]: it is empty");
     ASSERT_OK(cvg_mat_wrap(frame.data, 0, 4, 6, CVG_8U, 1, CVG_MEMORY_HOST, &planes[1]));
-    ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "planes[1] overlaps");
+    ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "a plane overlaps frame");
+    ASSERT_FAILS(cvg_extract_channel(&frame, 2, &planes[0], NULL), bad, "channel 2");
+    ASSERT_FAILS(cvg_insert_channel(&frame, &frame, 0, NULL), bad, "2 channels");
+    ASSERT_FAILS(cvg_merge_planar(&planes[0], 3, &frame, NULL), bad, "multiple of 3");
+    ASSERT_FAILS(cvg_reorder_channels(&frame, (const int[]){0, -2}, 2, 0, &frame, NULL), bad,
+                 "channel -2");
+    ASSERT_FAILS(cvg_merge_with_constant((cvg_mat[2]){0}, 2, 0, &frame, NULL), bad, "empty");
     cvg_mat_release(&planes[0]);
     cvg_mat_release(&frame);
 }
@@ -89,5 +226,9 @@ void add_channels_suite(void)
     start_suite("channels");
     add_test(ON_BOTH, split_gives_opencvs_planes_and_merge_undoes_it, 80);
     add_test(ON_BOTH, empty_outputs_are_made_where_the_input_lives, 1);
+    add_test(ON_BOTH, channels_are_reordered_repeated_and_filled, 150);
+    add_test(ON_BOTH, a_channel_is_taken_out_and_put_back_elsewhere, 40);
+    add_test(ON_BOTH, a_planar_buffer_holds_the_planes_in_turn, 40);
+    add_test(ON_BOTH, all_512_channels_go_through, 1);
     add_test(ON_CPU, bad_arguments_are_named, 1);
 }

@@ -66,34 +66,54 @@ END_TEST
 
 static const double slope[] = {1, 2, 3, 4, 5, -6};
 
-static const struct {
-    const char *command;
-    oracle_kernel kernel;
-    unsigned mask;
-} filter_cases[] = {
-    {"cvgpu filter in.pnm out.ppm --gaussian 5", {5, 5, 0, 0, NULL, NULL}, 7},
-    {"cvgpu filter --gaussian=0,2.5 --channels 0,2 in.pnm out.ppm", {0, 0, 2.5, 0, NULL, NULL}, 5},
-    {"cvgpu filter in.pnm out.ppm --kernel '1 2 3; 4 5 -6' --normalize",
-     {3, 2, 0, 0, slope, NULL},
-     7},
-    {"cvgpu filter in.pnm out.ppm --kernel ' 1, 2,3;\n4 , 5, -6e0;' --normalize --channels 1",
-     {3, 2, 0, 0, slope, NULL},
-     2}};
-
 START_TEST(filter_writes_opencvs_result)
 {
+    cvg_kernel normalised = cvg_kernel_2d(slope, 3, 2);
+    cvg_kernel sobel = cvg_kernel_sobel(1, 0, 5);
+    normalised.normalize = true;
+    sobel.delta = 128;
+    const cvg_border usual = CVG_BORDER_REFLECT_101;
+    const struct {
+        const char *options;
+        cvg_kernel kernel;
+        unsigned mask;
+        cvg_border border;
+        double tolerance;
+    } cases[] = {
+        {"--gaussian 5", cvg_kernel_gaussian(5, 5, 0, 0), 7, usual, 0},
+        {"--gaussian=0,2.5 --channels 0,2", cvg_kernel_gaussian(0, 0, 2.5, 0), 5, usual, 0},
+        {"--kernel '1 2 3; 4 5 -6' --normalize", normalised, 7, usual, 1},
+        {"--kernel ' 1, 2,3;\n4 , 5, -6e0;' --normalize --channels 1", normalised, 2, usual, 1},
+        {"--box 5x3 --border wrap", cvg_kernel_box(5, 3, true), 7, CVG_BORDER_WRAP, 0},
+        {"--sobel 1,0,5 --border constant,90", sobel, 7, CVG_BORDER_CONSTANT, 0},
+        {"--separable '1 2' '5 -6' --border replicate",
+         cvg_kernel_separable(slope, 2, slope + 4, 2), 7, CVG_BORDER_REPLICATE, 0}};
     cvg_mat frame = write_picture("in.pnm", 3);
-    ASSERT_RUNS(filter_cases[_i].command);
-    cvg_filter_params params = cvg_filter_defaults();
-    params.channel_mask = filter_cases[_i].mask;
-    params.normalize = true;
+    char command[256];
+    snprintf(command, sizeof command, "cvgpu filter in.pnm %s out.ppm", cases[_i].options);
+    ASSERT_RUNS(command);
+    cvg_filter_params params = cvg_filter_defaults(CVG_8U, 3);
+    params.channel_mask = cases[_i].mask;
+    params.border_x = params.border_y = cases[_i].border;
+    for (int channel = 0; channel < 3 && params.border_x == CVG_BORDER_CONSTANT; channel++)
+        params.border_value[channel] = 90;
     cvg_mat expected = {0};
-    oracle_filter(&filter_cases[_i].kernel, &params, &frame, &expected);
+    oracle_filter(&cases[_i].kernel, &params, &frame, &expected);
     cvg_mat got = read_pnm("out.ppm");
-    assert_close(&got, &expected, filter_cases[_i].kernel.taps ? 1 : 0);
+    assert_close(&got, &expected, cases[_i].tolerance);
     cvg_mat_release(&got);
     cvg_mat_release(&expected);
     cvg_mat_release(&frame);
+}
+END_TEST
+
+START_TEST(a_deep_picture_keeps_its_depth)
+{
+    ASSERT_RUNS("printf 'P5 2 1 65535\\n\\1\\2\\3\\4' > deep.pgm && "
+                "cvgpu filter deep.pgm twice.pgm --kernel 2 && tail -c 4 twice.pgm");
+    ck_assert_str_eq(output, "\2\4\6\10");
+    ck_assert_int_eq(shell("cvgpu filter deep.pgm twice.jpg --kernel 2"), 1);
+    ck_assert(strstr(output, "depth"));
 }
 END_TEST
 
@@ -156,7 +176,11 @@ static const struct {
                 {"cvgpu hog in.pnm -o x.npy --scale 2", 2, "does not take --scale"},
                 {"cvgpu hog in.pnm -o x.npy --device gpu", 2, "'gpu'"},
                 {"cvgpu filter in.pnm --gaussian 3", 2, "two paths"},
-                {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "either"},
+                {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "one of"},
+                {"cvgpu filter in.pnm old.png --separable '1 2'", 2, "two values"},
+                {"cvgpu filter in.pnm old.png --box 3x", 2, "'3x'"},
+                {"cvgpu filter in.pnm old.png --sobel 0,0", 2, "orders"},
+                {"cvgpu filter in.pnm old.png --box 3 --border mirror", 2, "'mirror'"},
                 {"cvgpu filter in.pnm old.png --gaussian 4", 2, "odd"},
                 {"cvgpu filter in.pnm old.png --gaussian 3x3", 2, "'3x3'"},
                 {"cvgpu filter in.pnm old.png --kernel '1 2; 3'", 2, "row 2"},
@@ -198,7 +222,8 @@ static void add_suites(void)
 {
     start_suite("command");
     add_test(ON_BOTH, hog_writes_a_numpy_file, 2);
-    add_test(ON_BOTH, filter_writes_opencvs_result, COUNT_OF(filter_cases));
+    add_test(ON_BOTH, filter_writes_opencvs_result, 7);
+    add_test(ON_BOTH, a_deep_picture_keeps_its_depth, 1);
     add_test(ON_BOTH, detect_prints_opencvs_boxes, 1);
     add_test(ON_BOTH, every_frame_of_a_video_goes_through, 1);
     add_test(ON_BOTH, info_and_help_answer, 1);

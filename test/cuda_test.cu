@@ -55,11 +55,12 @@ START_TEST(warm_calls_replay_from_a_graph_and_freeze_the_scratch)
     ck_assert_ptr_eq(cvg_stream_cuda(stream), cuda_stream);
     const data_path path = cascade_path("frontalface_default");
     cvg_cascade *const cascade = load_cascade(path.text);
-    const oracle_kernel kernel = {3, 3, 0, 0, NULL, NULL};
-    cvg_filter *filter;
+    const cvg_kernel kernel = cvg_kernel_gaussian(3, 3, 0, 0);
+    const cvg_filter_params colour = filter_params(CVG_8U, 3);
+    cvg_filter *const filter = make_filter(colour, kernel);
     cvg_hog *hog;
     cvg_detections *detections;
-    ASSERT_OK(create_filter_like(&kernel, NULL, &filter));
+
     ASSERT_OK(cvg_hog_create(NULL, &hog));
     ASSERT_OK(cvg_detections_create(&detections));
 
@@ -85,11 +86,10 @@ START_TEST(warm_calls_replay_from_a_graph_and_freeze_the_scratch)
     size_t count;
     ASSERT_OK(cvg_detections_fetch(detections, &got, &count));
 
-    const cvg_filter_params filter_params = cvg_filter_defaults();
     const cvg_hog_params hog_params = cvg_hog_defaults();
     const cvg_scan_params scan_params = cvg_scan_defaults();
     oracle_cascade *const oracle = oracle_cascade_load(path.text);
-    oracle_filter(&kernel, &filter_params, &second, &smooth);
+    oracle_filter(&kernel, &colour, &second, &smooth);
     oracle_hog_blocks(&hog_params, &smooth, &expected_blocks);
     const size_t expected_count = oracle_detect(oracle, &scan_params, &smooth, false, &expected);
     ck_assert(count > 0 && same_boxes(got, count, expected, expected_count, 0));
@@ -128,10 +128,9 @@ static __global__ void fill_late(cvg_mat mat, uint8_t value)
 START_TEST(work_follows_the_callers_kernel_on_the_stream)
 {
     cvg_stream *stream;
-    cvg_filter *filter;
     ASSERT_OK(cvg_stream_create(0, &stream));
     const double twice = 2;
-    ASSERT_OK(cvg_filter_create_2d(NULL, &twice, 1, 1, &filter));
+    cvg_filter *const filter = make_filter(filter_params(CVG_8U, 1), cvg_kernel_2d(&twice, 1, 1));
     cvg_mat ping, pong = {}, host = {};
     ASSERT_OK(cvg_mat_create(64, 512, CVG_8U, 1, CVG_MEMORY_DEVICE, &ping));
     for (uint8_t value = 1; value <= 3; value++) {

@@ -7,6 +7,7 @@ static void add_suites(void)
     add_interop_suite();
     add_hog_suite();
     add_filter_suite();
+    add_filter_sweep_suite();
     add_channels_suite();
     add_haar_node_suite();
     add_cascade_file_suite();

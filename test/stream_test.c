@@ -170,10 +170,8 @@ static void assert_same_results_and_release(worker *a, worker *b)
 START_TEST(threads_that_share_handles_get_their_serial_results)
 {
     enum { THREADS = 3 };
-    cvg_filter_params params = cvg_filter_defaults();
-    params.device = test_device;
-    cvg_filter *filter;
-    ASSERT_OK(cvg_filter_create_gaussian(&params, 3, 3, 0, 0, &filter));
+    cvg_filter *const filter =
+        make_filter(filter_params(CVG_8U, 3), cvg_kernel_gaussian(3, 3, 0, 0));
     cvg_hog *const hog = hog_on(test_device);
     cvg_cascade *const cascade = load_cascade(cascade_path("frontalface_default").text);
 

@@ -3,6 +3,7 @@
 #define CVG_TEST_SUITES_H
 
 #include "support/cascades.h"
+#include "support/filters.h"
 
 CVG_BEGIN_C
 
@@ -11,6 +12,7 @@ void add_stream_suite(void);
 void add_interop_suite(void);
 void add_hog_suite(void);
 void add_filter_suite(void);
+void add_filter_sweep_suite(void);
 void add_channels_suite(void);
 void add_haar_node_suite(void);
 void add_cascade_file_suite(void);

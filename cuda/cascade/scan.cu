@@ -310,10 +310,6 @@ int cvg_launch_scan(const cvg_scan_plan *plan, const cvg_pyramid_batch *batch, v
     if (!blocks)
         return cudaSuccess;
     const auto kernel = plan->programs->has_trees ? scan_tiles<true> : scan_tiles<false>;
-    const int error = cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                           CVG_TILE_MAX_BYTES);
-    if (error)
-        return error;
     const size_t bytes =
         max(cvg_tile_bytes(&plan->programs[0].tile), cvg_tile_bytes(&plan->programs[1].tile));
     return launch(kernel, blocks, THREADS, bytes, scan, stream);

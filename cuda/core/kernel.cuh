@@ -34,6 +34,20 @@ static inline bool may_start_early(const void *kernel)
     return answers[gpu] == YES;
 }
 
+/* No kernel takes more than sm_75 has. Its fixed arrays stay within 9 KiB. */
+enum { MOST_SHARED_BYTES = 64 * 1024, SHARED_BYTES_WITHOUT_ASKING = 39 * 1024 };
+
+/* The limit is always the same, so that threads cannot lower it for each other. */
+static inline int allow_most_shared_memory(const void *kernel)
+{
+    cudaFuncAttributes attributes;
+    const cudaError_t error = cudaFuncGetAttributes(&attributes, kernel);
+    const int most = MOST_SHARED_BYTES - (int)attributes.sharedSizeBytes;
+    if (error || attributes.maxDynamicSharedSizeBytes == most)
+        return error;
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most);
+}
+
 /* Grids are one-dimensional, because the other two dimensions end at 65,535. */
 template <typename Plan>
 static int launch(void (*kernel)(Plan), size_t blocks, int threads, size_t shared_bytes,
@@ -41,6 +55,11 @@ static int launch(void (*kernel)(Plan), size_t blocks, int threads, size_t share
 {
     if (blocks > INT32_MAX)
         return cudaErrorInvalidConfiguration;
+    if (shared_bytes > SHARED_BYTES_WITHOUT_ASKING) {
+        const int error = allow_most_shared_memory((const void *)kernel);
+        if (error)
+            return error;
+    }
     cudaLaunchAttribute early;
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;

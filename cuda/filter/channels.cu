@@ -1,15 +1,29 @@
-/* Split and merge. A thread moves the same pixel, or four 8-bit pixels, in each of a few rows, and
+/* Moving channels. A thread moves the same pixel, or four 8-bit pixels, in each of a few rows, and
  * loads them all before it stores any. */
 #include "core/kernel.cuh"
-#include "filter/plan.h"
+#include "filter/channel_move.h"
 
-enum { THREADS = 128, ROWS = 4 };
+enum { THREADS = 128, ROWS = 4, ROUTES = CVG_ROUTES_PER_LAUNCH };
 
-template <typename T>
-static __device__ __forceinline__ T *row_of(const cvg_mat &mat, int y)
-{
-    return (T *)((char *)mat.data + y * mat.step);
-}
+/* One channel of a mat. */
+struct channel_view {
+    char *data; /* of its first value, or null for the constant */
+    size_t step;
+    int stride, channel;
+
+    template <typename T>
+    __device__ __forceinline__ T *row(int y) const
+    {
+        return (T *)(data + y * step);
+    }
+};
+
+struct move_plan {
+    channel_view from[ROUTES], to[ROUTES];
+    channel_view frame; /* the input's channel 0, if it is interleaved */
+    int count, cols, rows;
+    uint64_t constant;
+};
 
 static __device__ __forceinline__ int2 find_place(int units_across)
 {
@@ -19,33 +33,30 @@ static __device__ __forceinline__ int2 find_place(int units_across)
 }
 
 template <typename T>
-static __device__ __forceinline__ void move_pixel(const cvg_channel_plan &plan, int x, int first_y)
+static __device__ __forceinline__ void move_pixel(const move_plan &plan, int x, int first_y)
 {
-    T values[ROWS][CVG_PLANES_PER_LAUNCH];
+    T values[ROWS][ROUTES];
 #pragma unroll
-    for (int storing = 0; storing < 2; storing++)
+    for (int i = 0; i < ROWS * ROUTES; i++) {
+        const channel_view &from = plan.from[i % ROUTES];
+        const int y = min(first_y + i / ROUTES, plan.rows - 1);
+        values[i / ROUTES][i % ROUTES] =
+            from.data ? __ldg(from.row<T>(y) + x * from.stride) : (T)plan.constant;
+    }
 #pragma unroll
-        for (int row = 0, y = first_y; row < ROWS; row++, y++)
-#pragma unroll
-            for (int c = 0; c < CVG_PLANES_PER_LAUNCH; c++) {
-                if (y >= plan.frame.rows || c >= plan.count)
-                    continue;
-                T *const at = plan.merge == storing ? row_of<T>(plan.frame, y) +
-                                                          x * plan.frame.channels + plan.first + c
-                                                    : row_of<T>(plan.planes[c], y) + x;
-                if (storing)
-                    *at = values[row][c];
-                else
-                    values[row][c] = *at;
-            }
+    for (int i = 0; i < ROWS * ROUTES; i++) {
+        const channel_view &to = plan.to[i % ROUTES];
+        if (first_y + i / ROUTES < plan.rows && i % ROUTES < plan.count)
+            to.row<T>(first_y + i / ROUTES)[x * to.stride] = values[i / ROUTES][i % ROUTES];
+    }
 }
 
 template <typename T>
-static __global__ __launch_bounds__(THREADS) void move_pixels(const cvg_channel_plan plan)
+static __global__ __launch_bounds__(THREADS) void move_pixels(const move_plan plan)
 {
-    const int2 at = find_place(plan.frame.cols);
+    const int2 at = find_place(plan.cols);
     await_earlier_work();
-    if (at.x < plan.frame.cols)
+    if (at.x < plan.cols)
         move_pixel<T>(plan, at.x, at.y);
 }
 
@@ -56,8 +67,8 @@ struct __align__(CHANNELS == 3 ? 4 : 4 * CHANNELS) quad
 };
 
 /* Between four interleaved pixels and a word for each channel. */
-template <int CHANNELS, bool MERGE>
-static __device__ __forceinline__ quad<CHANNELS> transpose(const quad<CHANNELS> &from)
+template <int CHANNELS, bool INTERLEAVE>
+static __device__ __forceinline__ quad<CHANNELS> transpose(const uint32_t *from)
 {
     quad<CHANNELS> to;
 #pragma unroll
@@ -70,9 +81,9 @@ static __device__ __forceinline__ quad<CHANNELS> transpose(const quad<CHANNELS> 
             for (int i = 0; i < 2; i++) {
                 const int byte = 4 * word + 2 * half + i;
                 source[i] =
-                    MERGE ? byte % CHANNELS * 4 + byte / CHANNELS : byte % 4 * CHANNELS + word;
+                    INTERLEAVE ? byte % CHANNELS * 4 + byte / CHANNELS : byte % 4 * CHANNELS + word;
             }
-            halves[half] = __byte_perm(from.words[source[0] / 4], from.words[source[1] / 4],
+            halves[half] = __byte_perm(from[source[0] / 4], from[source[1] / 4],
                                        source[0] % 4 | (source[1] % 4 + 4) << 4);
         }
         to.words[word] = __byte_perm(halves[0], halves[1], 0x5410);
@@ -80,63 +91,93 @@ static __device__ __forceinline__ quad<CHANNELS> transpose(const quad<CHANNELS> 
     return to;
 }
 
-template <int CHANNELS, bool MERGE>
-static __global__ __launch_bounds__(THREADS) void move_quads(const cvg_channel_plan plan)
+/* IN and OUT are a frame's channels, or 1 for planes. */
+template <int IN, int OUT>
+static __global__ __launch_bounds__(THREADS) void move_quads(const move_plan plan)
 {
-    const int cols = plan.frame.cols;
-    const int2 at = find_place(cvg_ceil_div(cols, 4));
+    enum { USED = OUT > 1 ? OUT : ROUTES };
+    const int2 at = find_place(cvg_ceil_div(plan.cols, 4));
     await_earlier_work();
-    if (at.x >= cols / 4) {
-        for (int x = 4 * at.x; x < cols; x++)
+    if (at.x >= plan.cols / 4) {
+        for (int x = 4 * at.x; x < plan.cols; x++)
             move_pixel<uint8_t>(plan, x, at.y);
         return;
     }
-    quad<CHANNELS> loaded[ROWS];
+    uint32_t routed[ROWS][USED];
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
-        const int y = min(at.y + row, plan.frame.rows - 1);
-        if (!MERGE)
-            loaded[row] = row_of<quad<CHANNELS>>(plan.frame, y)[at.x];
+        const int y = min(at.y + row, plan.rows - 1);
+        quad<IN> channels = {};
+        if (IN > 1) {
+            const quad<IN> pixels = plan.frame.row<quad<IN>>(y)[at.x];
+            channels = transpose<IN, false>(pixels.words);
+        }
 #pragma unroll
-        for (int c = 0; c < CHANNELS && MERGE; c++)
-            loaded[row].words[c] = row_of<uint32_t>(plan.planes[c], y)[at.x];
+        for (int i = 0; i < USED; i++) {
+            const channel_view &from = plan.from[i];
+            routed[row][i] = (uint8_t)plan.constant * 0x01010101U;
+            if (IN == 1 && from.data)
+                routed[row][i] = __ldg(from.row<uint32_t>(y) + at.x);
+#pragma unroll
+            for (int c = 0; c < IN && IN > 1; c++)
+                routed[row][i] = from.channel == c ? channels.words[c] : routed[row][i];
+        }
     }
 #pragma unroll
     for (int row = 0, y = at.y; row < ROWS; row++, y++) {
-        if (y >= plan.frame.rows)
+        if (y >= plan.rows)
             break;
-        const quad<CHANNELS> moved = transpose<CHANNELS, MERGE>(loaded[row]);
-        if (MERGE)
-            row_of<quad<CHANNELS>>(plan.frame, y)[at.x] = moved;
+        if (OUT > 1)
+            plan.to[0].row<quad<OUT>>(y)[at.x] = transpose<OUT, true>(routed[row]);
 #pragma unroll
-        for (int c = 0; c < CHANNELS && !MERGE; c++)
-            row_of<uint32_t>(plan.planes[c], y)[at.x] = moved.words[c];
+        for (int i = 0; i < USED && OUT == 1; i++)
+            if (i < plan.count)
+                plan.to[i].row<uint32_t>(y)[at.x] = routed[row][i];
     }
 }
 
-static bool moves_in_quads(const cvg_channel_plan &plan)
+static channel_view view_of(const cvg_mat &mat, int channel)
 {
-    const int channels = plan.frame.channels;
-    bool fits = cvg_depth_bytes(plan.frame.depth) == 1 && channels >= 2 && channels <= 4 &&
-                rows_aligned(plan.frame, channels == 3 ? 4 : 4 * channels);
-    for (int c = 0; c < plan.count; c++)
-        fits = fits && rows_aligned(plan.planes[c], 4);
-    return fits;
+    if (!mat.data)
+        return {NULL, 0, 0, -1};
+    return {(char *)mat.data + channel * cvg_depth_bytes(mat.depth), mat.step, mat.channels,
+            channel};
 }
 
-int cvg_launch_channels(const cvg_channel_plan *plan, void *stream)
+static bool holds_quads(const cvg_mat &mat)
 {
-    typedef void (*kernel)(cvg_channel_plan);
-    static const kernel quad_kernels[3][2] = {{move_quads<2, false>, move_quads<2, true>},
-                                              {move_quads<3, false>, move_quads<3, true>},
-                                              {move_quads<4, false>, move_quads<4, true>}};
+    return mat.channels <= 4 &&
+           rows_aligned(mat, mat.channels == 2 || mat.channels == 4 ? 4 * mat.channels : 4);
+}
+
+int cvg_launch_channels(const cvg_channel_plan *given, void *stream)
+{
+    typedef void (*kernel)(move_plan);
+    static const kernel quad_kernels[4][4] = {
+        {move_quads<1, 1>, move_quads<1, 2>, move_quads<1, 3>, move_quads<1, 4>},
+        {move_quads<2, 1>, move_quads<2, 2>, move_quads<2, 3>, move_quads<2, 4>},
+        {move_quads<3, 1>, move_quads<3, 2>, move_quads<3, 3>, move_quads<3, 4>},
+        {move_quads<4, 1>, move_quads<4, 2>, move_quads<4, 3>, move_quads<4, 4>}};
     static const kernel pixel_kernels[] = {move_pixels<uint8_t>, move_pixels<uint16_t>,
                                            move_pixels<uint32_t>, move_pixels<uint64_t>};
-    const cvg_mat &frame = plan->frame;
-    const bool quads = moves_in_quads(*plan);
-    const size_t blocks = (size_t)cvg_ceil_div(frame.cols, quads ? 4 * THREADS : THREADS) *
-                          cvg_ceil_div(frame.rows, ROWS);
-    return launch(quads ? quad_kernels[frame.channels - 2][plan->merge]
-                        : pixel_kernels[__builtin_ctzl(cvg_depth_bytes(frame.depth))],
-                  blocks, THREADS, 0, *plan, stream);
+    const cvg_mat &dst = given->routes[0].dst;
+    move_plan plan = {{}, {}, {}, given->count, dst.cols, dst.rows, given->constant};
+    const size_t bytes = cvg_depth_bytes(dst.depth);
+    bool quads = bytes == 1 && (dst.channels == 1 || dst.channels == given->count);
+    int in = 1;
+    for (int i = 0; i < given->count; i++) {
+        const cvg_route &route = given->routes[i];
+        plan.from[i] = view_of(route.src, route.src_channel);
+        plan.to[i] = view_of(route.dst, route.dst_channel);
+        quads = quads && holds_quads(route.src) && holds_quads(route.dst);
+        if (route.src.channels > 1) {
+            in = route.src.channels;
+            plan.frame = view_of(route.src, 0);
+        }
+    }
+    const size_t blocks = (size_t)cvg_ceil_div(dst.cols, quads ? 4 * THREADS : THREADS) *
+                          cvg_ceil_div(dst.rows, ROWS);
+    return launch(quads ? quad_kernels[in - 1][dst.channels - 1]
+                        : pixel_kernels[__builtin_ctzl(bytes)],
+                  blocks, THREADS, 0, plan, stream);
 }

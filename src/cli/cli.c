@@ -84,3 +84,19 @@ bool is_count(double number)
 {
     return number >= 0 && number <= INT_MAX && number == floor(number);
 }
+
+bool read_size(const char *text, cvg_size *size)
+{
+    long sides[2];
+    for (int i = 0; i < 2; i++) {
+        char *end;
+        sides[i] = strtol(text, &end, 10);
+        if (end == text || sides[i] < 0 || sides[i] > INT_MAX ||
+            (*end && (i || tolower(*end) != 'x')))
+            return false;
+        if (*end)
+            text = end + 1;
+    }
+    *size = (cvg_size){(int)sides[0], (int)sides[1]};
+    return true;
+}

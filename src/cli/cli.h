@@ -14,7 +14,11 @@ typedef enum option_id {
     OPTION_PICTURE,
     OPTION_GAUSSIAN,
     OPTION_KERNEL,
+    OPTION_SEPARABLE,
+    OPTION_BOX,
+    OPTION_SOBEL,
     OPTION_NORMALIZE,
+    OPTION_BORDER,
     OPTION_CHANNELS,
     OPTION_CASCADE,
     OPTION_SCALE,
@@ -26,6 +30,7 @@ typedef enum option_id {
 typedef struct arguments {
     char *const *paths;
     const char *options[OPTION_COUNT]; /* null if not given */
+    const char *column_taps;           /* the second value of --separable */
     int device;
 } arguments;
 
@@ -52,6 +57,9 @@ int exit_status_of_creation(cvg_status status);
 int read_numbers(const char **text, const char *ends, double *numbers, int room);
 bool read_number(const char *text, double *number);
 bool is_count(double number);
+
+/* "N" for a square, or "WxH". */
+bool read_size(const char *text, cvg_size *size);
 
 CVG_END_C
 

@@ -1,10 +1,14 @@
 /* cvgpu filter */
 #include <stdlib.h>
+#include <string.h>
 
 #include "frames.h"
+#include "kernel_option.h"
 
 typedef struct job {
     const char *input;
+    cvg_filter_params params;
+    cvg_kernel kernel;
     cvg_filter *filter;
     cvg_mat result;
 } job;
@@ -22,77 +26,64 @@ static bool read_channel_mask(const char *text, unsigned *mask)
     return count > 0;
 }
 
-static int create_gaussian(const char *option, const cvg_filter_params *params, cvg_filter **filter)
+static bool read_border(const char *text, cvg_filter_params *params)
 {
-    const char *text = option;
-    double numbers[2] = {0, 0};
-    if (read_numbers(&text, "", numbers, 2) < 1 || !is_count(numbers[0]))
-        return wrong_usage("--gaussian is '%s', not K or K,SIGMA with a whole K", option);
-    const int size = (int)numbers[0];
-    return exit_status_of_creation(
-        cvg_filter_create_gaussian(params, size, size, numbers[1], 0, filter));
-}
-
-/* "0,5 0,5" is two numbers with decimal commas, not four. */
-static bool mixes_separators(const char *row, const char *end, int numbers)
-{
-    int commas = 0;
-    for (; row < end; row++)
-        commas += *row == ',';
-    return commas > 0 && commas != numbers - 1;
-}
-
-static int create_2d(const char *text, const cvg_filter_params *params, cvg_filter **filter)
-{
-    static double taps[(CVG_MAX_2D_SIDE + 1) * CVG_MAX_2D_SIDE];
-    int width = 0;
-    int height = 0;
-    for (; *text && height <= CVG_MAX_2D_SIDE; text += *text != '\0') {
-        const char *const row = text;
-        const int count =
-            read_numbers(&text, ";\n", taps + (ptrdiff_t)height * width, CVG_MAX_2D_SIDE);
-        if (count < 0)
-            return wrong_usage("row %d of --kernel is not a list of up to %d numbers", height + 1,
-                               CVG_MAX_2D_SIDE);
-        if (mixes_separators(row, text, count))
-            return wrong_usage("row %d of --kernel has commas between some numbers and spaces "
-                               "between others: write decimals with a point",
-                               height + 1);
-        if (count == 0)
+    static const char *const names[] = {"constant", "replicate", "reflect", "wrap", "reflect101"};
+    const size_t length = strcspn(text, ",");
+    for (int border = 0; border <= CVG_BORDER_REFLECT_101; border++) {
+        if (strlen(names[border]) != length || strncmp(text, names[border], length) != 0)
             continue;
-        if (height > 0 && count != width)
-            return wrong_usage("row %d of --kernel has %d numbers, and row 1 has %d", height + 1,
-                               count, width);
-        width = count;
-        height++;
+        double value = 0;
+        if (text[length] &&
+            !(border == CVG_BORDER_CONSTANT && read_number(text + length + 1, &value)))
+            return false;
+        params->border_x = params->border_y = (cvg_border)border;
+        for (int channel = 0; channel < 4; channel++)
+            params->border_value[channel] = value;
+        return true;
     }
-    return exit_status_of_creation(cvg_filter_create_2d(params, taps, width, height, filter));
+    return false;
+}
+
+/* Replaces the filter by one for frames of that type. */
+static cvg_status make_filter(job *work, cvg_depth depth, int channels)
+{
+    cvg_filter_destroy(work->filter);
+    work->filter = NULL;
+    work->params.depth = work->params.out_depth = depth;
+    work->params.channels = channels;
+    if (work->kernel.kind == CVG_KERNEL_DERIVATIVE) /* or half of it would saturate to black */
+        work->kernel.delta = depth == CVG_8U ? 1 << 7 : depth == CVG_16U ? 1 << 15 : 0;
+    return cvg_filter_create(&work->params, &work->kernel, 1, &work->filter);
 }
 
 static bool filter_frame(void *context, long index, const cvg_mat *frame, media_writer *writer)
 {
-    (void)index;
     job *const work = context;
-    return succeeded(cvg_filter_apply(work->filter, frame, &work->result, NULL), work->input) &&
+    return (index > 0 ||
+            succeeded(make_filter(work, frame->depth, frame->channels), work->input)) &&
+           succeeded(cvg_filter_apply(work->filter, frame, &work->result, NULL), work->input) &&
            media_write(writer, &work->result);
 }
 
 int run_filter(const arguments *args)
 {
-    const char *const gaussian = args->options[OPTION_GAUSSIAN];
-    const char *const kernel = args->options[OPTION_KERNEL];
     const char *const channels = args->options[OPTION_CHANNELS];
-    if (!gaussian == !kernel)
-        return wrong_usage("filter needs either --gaussian or --kernel");
-    cvg_filter_params params = cvg_filter_defaults();
-    params.device = args->device;
-    params.normalize = args->options[OPTION_NORMALIZE] != NULL;
-    if (channels && !read_channel_mask(channels, &params.channel_mask))
+    const char *const border = args->options[OPTION_BORDER];
+    job work = {.input = args->paths[0], .params = cvg_filter_defaults(CVG_8U, 4)};
+    work.params.device = args->device;
+    if (channels && !read_channel_mask(channels, &work.params.channel_mask))
         return wrong_usage("--channels is '%s', not a list of numbers from 0 to 3", channels);
+    if (border && !read_border(border, &work.params))
+        return wrong_usage(
+            "--border is '%s', not reflect101, reflect, replicate, wrap or constant[,VALUE]",
+            border);
 
-    job work = {.input = args->paths[0]};
-    int status = gaussian ? create_gaussian(gaussian, &params, &work.filter)
-                          : create_2d(kernel, &params, &work.filter);
+    /* A first filter, for any frame, finds what is wrong with the options before a file is opened.
+     */
+    int status = read_kernel_option(args, &work.kernel);
+    if (status == EXIT_SUCCESS)
+        status = exit_status_of_creation(make_filter(&work, CVG_8U, 4));
     if (status == EXIT_SUCCESS)
         status = for_each_frame(work.input, args->paths[1], cvg_filter_device(work.filter),
                                 filter_frame, &work);

@@ -10,8 +10,7 @@
 static const char help[] =
     "Usage:\n"
     "  cvgpu hog IMAGE -o blocks.npy [--picture out.png]\n"
-    "  cvgpu filter IN OUT (--gaussian K[,SIGMA] | --kernel \"a b c; d e f; g h i\")\n"
-    "                      [--normalize] [--channels 0,1,2]\n"
+    "  cvgpu filter IN OUT KERNEL [--normalize] [--channels 0,1,2] [--border NAME]\n"
     "  cvgpu detect IN --cascade FILE [--scale 1.1] [--min-neighbors 3] [--draw OUT]\n"
     "  cvgpu info\n"
     "\n"
@@ -20,10 +19,14 @@ static const char help[] =
     "hog     Writes the HOG blocks: float32, (block rows, block columns, 36).\n"
     "  -o, --output FILE   the NumPy file\n"
     "  --picture FILE      also draw the histograms over the image\n"
-    "filter  Filters some channels and leaves the others.\n"
-    "  --gaussian K,SIGMA  K taps each way; either number may be 0 to follow from the other\n"
-    "  --kernel ROWS       a 2D kernel, with semicolons between its rows\n"
+    "filter  Filters some channels and leaves the others. KERNEL is one of:\n"
+    "  --gaussian K[,SIGMA]  K taps each way; either number may be 0 to follow from the other\n"
+    "  --box W[xH]         the mean of that many pixels\n"
+    "  --sobel DX,DY[,K]   the derivative of those orders (K: 3); zero is mid-grey\n"
+    "  --separable \"row taps\" \"column taps\"\n"
+    "  --kernel \"a b c; d e f; g h i\"\n"
     "  --normalize         divide by the kernel's sum\n"
+    "  --border NAME       reflect101 (default), reflect, replicate, wrap or constant[,VALUE]\n"
     "  --channels LIST     0 is blue or grey, 1 green, 2 red, 3 alpha (default: all)\n"
     "detect  Prints a JSON line for each frame: {\"frame\":0,\"boxes\":[[x,y,w,h],...]}\n"
     "  --cascade FILE      a Haar cascade in OpenCV's XML format\n"
@@ -43,7 +46,11 @@ static const struct option long_options[] = {{"device", required_argument, NULL,
                                              {"picture", required_argument, NULL, 0},
                                              {"gaussian", required_argument, NULL, 0},
                                              {"kernel", required_argument, NULL, 0},
+                                             {"separable", required_argument, NULL, 0},
+                                             {"box", required_argument, NULL, 0},
+                                             {"sobel", required_argument, NULL, 0},
                                              {"normalize", no_argument, NULL, 0},
+                                             {"border", required_argument, NULL, 0},
                                              {"channels", required_argument, NULL, 0},
                                              {"cascade", required_argument, NULL, 0},
                                              {"scale", required_argument, NULL, 0},
@@ -62,7 +69,8 @@ typedef struct subcommand {
 static const subcommand subcommands[] = {
     {"hog", "one path, IMAGE", 1, 1 << OPTION_OUTPUT | 1 << OPTION_PICTURE, run_hog},
     {"filter", "two paths, IN and OUT", 2,
-     1 << OPTION_GAUSSIAN | 1 << OPTION_KERNEL | 1 << OPTION_NORMALIZE | 1 << OPTION_CHANNELS,
+     1 << OPTION_GAUSSIAN | 1 << OPTION_KERNEL | 1 << OPTION_SEPARABLE | 1 << OPTION_BOX |
+         1 << OPTION_SOBEL | 1 << OPTION_NORMALIZE | 1 << OPTION_BORDER | 1 << OPTION_CHANNELS,
      run_filter},
     {"detect", "one path, IN", 1,
      1 << OPTION_CASCADE | 1 << OPTION_SCALE | 1 << OPTION_MIN_NEIGHBORS | 1 << OPTION_DRAW,
@@ -109,6 +117,11 @@ static int run(int argc, char **argv)
         if (letter == '?')
             return wrong_usage("there is no option %s", argv[optind - 1]);
         args.options[letter == 'o' ? OPTION_OUTPUT : id] = optarg ? optarg : "";
+        if (letter == 0 && id == OPTION_SEPARABLE) {
+            if (optind == argc)
+                return wrong_usage("--separable needs two values: row taps, then column taps");
+            args.column_taps = argv[optind++];
+        }
     }
     if (optind == argc)
         return wrong_usage("name a job: hog, filter, detect or info");

@@ -69,6 +69,16 @@ bool open_input(media_reader &reader)
            complain("cannot read %s: it is not a picture or video that OpenCV decodes", path);
 }
 
+// imencode would saturate deeper pixels to 8 bits without a word.
+void check_format_holds_depth(const std::string &extension, const cv::Mat &pixels)
+{
+    std::vector<uchar> bytes;
+    if (pixels.depth() != CV_8U &&
+        (!cv::imencode(extension, cv::Mat::zeros(64, 64, pixels.type()), bytes) ||
+         cv::imdecode(bytes, cv::IMREAD_UNCHANGED).depth() != pixels.depth()))
+        throw std::runtime_error("the format cannot hold the input's depth; try .png or .tiff");
+}
+
 bool start_video(media_writer &writer, const cv::Mat &frame)
 {
     const bool is_avi = writer.extension == ".avi" || writer.extension == ".AVI";
@@ -167,6 +177,7 @@ bool media_write(media_writer *writer, const cvg_mat *frame)
         const cv::Mat pixels = cv::cvgpu::toMat(*frame);
         if (writer->rate == 0) {
             std::vector<uchar> bytes;
+            check_format_holds_depth(writer->extension, pixels);
             if (!cv::imencode(writer->extension, pixels, bytes))
                 throw std::runtime_error("the format cannot hold this picture");
             return output_write(&writer->file, "", 0, bytes.data(), bytes.size());

@@ -73,7 +73,7 @@ static bool out_of_reach(const cvg_call *call, const cvg_mat *mat)
     return call->on_gpu && mat->memory != CVG_MEMORY_DEVICE;
 }
 
-static cvg_status scratch_like(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view)
+cvg_status cvg_call_scratch_like(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view)
 {
     *view = (cvg_mat){.step = cvg_align(cvg_mat_row_bytes(mat), 32),
                       .rows = mat->rows,
@@ -102,7 +102,7 @@ cvg_status cvg_call_input(cvg_call *call, int slot, const cvg_mat *mat, cvg_size
     if (!out_of_reach(call, mat) && !(output && cvg_mat_overlap(&needed, output)))
         return CVG_OK;
     cvg_mat copy;
-    CVG_TRY(scratch_like(call, slot, &needed, &copy));
+    CVG_TRY(cvg_call_scratch_like(call, slot, &needed, &copy));
     *view =
         cvg_mat_area(&copy, (cvg_rect){mat->parent.left - needed.parent.left,
                                        mat->parent.top - needed.parent.top, mat->cols, mat->rows});
@@ -112,5 +112,5 @@ cvg_status cvg_call_input(cvg_call *call, int slot, const cvg_mat *mat, cvg_size
 cvg_status cvg_call_output(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view)
 {
     *view = *mat;
-    return out_of_reach(call, mat) ? scratch_like(call, slot, mat, view) : CVG_OK;
+    return out_of_reach(call, mat) ? cvg_call_scratch_like(call, slot, mat, view) : CVG_OK;
 }

@@ -30,6 +30,9 @@ cvg_status cvg_call_check_memory(const cvg_call *call, const char *name, const c
 cvg_status cvg_call_input(cvg_call *call, int slot, const cvg_mat *mat, cvg_size reach,
                           const cvg_mat *output, cvg_mat *view);
 
+/* A whole image in the slot, with the size and type of `mat`. */
+cvg_status cvg_call_scratch_like(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view);
+
 /* Gives a view for the device to write; cvg_call_deliver then gets its pixels to `mat`. */
 cvg_status cvg_call_output(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view);
 cvg_status cvg_call_deliver(cvg_call *call, const cvg_mat *view, const cvg_mat *mat);

@@ -1,5 +1,6 @@
 #include "core/mat.h"
 
+#include <math.h>
 #include <stdint.h>
 
 #include "core/common.h"
@@ -13,6 +14,18 @@ const char *cvg_depth_name(cvg_depth depth)
 {
     static const char *const names[] = {"8U", "8S", "16U", "16S", "32S", "32F", "64F", "16F"};
     return names[depth];
+}
+
+double cvg_saturate(double value, cvg_depth depth)
+{
+    static const double ranges[][2] = {{0, UINT8_MAX},
+                                       {INT8_MIN, INT8_MAX},
+                                       {0, UINT16_MAX},
+                                       {INT16_MIN, INT16_MAX},
+                                       {INT32_MIN, INT32_MAX}};
+    if (depth > CVG_32S)
+        return value;
+    return isnan(value) ? 0 : rint(fmin(fmax(value, ranges[depth][0]), ranges[depth][1]));
 }
 
 static int64_t parent_row_bytes(const cvg_mat *mat)

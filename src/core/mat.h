@@ -8,6 +8,9 @@ enum { CVG_MAX_CHANNELS = 512 };
 
 const char *cvg_depth_name(cvg_depth depth);
 
+/* The nearest value that an integer depth holds, with 0 for a NaN. Other depths change nothing. */
+double cvg_saturate(double value, cvg_depth depth);
+
 cvg_status cvg_mat_check(const char *name, const cvg_mat *mat);
 
 /* An 8-bit frame with one, three or four channels. */

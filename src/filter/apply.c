@@ -4,38 +4,94 @@
 #include "core/status.h"
 #include "filter/handle.h"
 
-/* How much of a ROI's parent the result can depend on. */
-static cvg_size reach_of(const cvg_filter *filter)
+/* How much of a ROI's parent the result can depend on. A reflection turns either side's reach to
+ * the other side. */
+static cvg_size reach_of(const cvg_filter_pass *pass)
 {
-    if (filter->params.border == CVG_BORDER_WRAP)
-        return (cvg_size){INT32_MAX, INT32_MAX};
-    return (cvg_size){filter->cpu_kernel.width / 2, filter->cpu_kernel.height / 2};
+    const cvg_footprint box = pass->footprint;
+    return (cvg_size){
+        pass->border_x == CVG_BORDER_WRAP ? INT32_MAX
+                                          : cvg_max(box.anchor_x, box.width - 1 - box.anchor_x),
+        pass->border_y == CVG_BORDER_WRAP ? INT32_MAX
+                                          : cvg_max(box.anchor_y, box.height - 1 - box.anchor_y)};
 }
 
-static cvg_status filter_on_cpu(const cvg_filter *filter, const cvg_mat *src, const cvg_mat *dst)
+static cvg_status filter_on_cpu(const cvg_filter *filter, const cvg_filter_pass *pass)
 {
-    const cvg_mat around = cvg_mat_surroundings(src, reach_of(filter));
-    return cvg_from_opencv(cvg_opencv_filter(&filter->cpu_kernel, filter->params.border,
-                                             filter->params.channel_mask, &around,
-                                             src->parent.left - around.parent.left,
-                                             src->parent.top - around.parent.top, dst),
+    const cvg_mat around = cvg_mat_surroundings(&pass->src, reach_of(pass));
+    return cvg_from_opencv(cvg_opencv_filter(&filter->spec, &around,
+                                             pass->src.parent.left - around.parent.left,
+                                             pass->src.parent.top - around.parent.top, &pass->dst),
                            "filtering");
 }
 
-static cvg_status apply(cvg_call *call, const cvg_filter *filter, cvg_mat src, cvg_mat *dst)
+/* Down the columns into scratch, then along the rows as a 2D kernel of one row. */
+static cvg_status filter_in_two_passes(cvg_call *call, const cvg_filter *filter,
+                                       const cvg_filter_pass *pass)
+{
+    const cvg_footprint box = pass->footprint;
+    cvg_filter_pass down = *pass;
+    cvg_filter_pass along = *pass;
+    down.src = cvg_mat_surroundings(&pass->src, (cvg_size){reach_of(pass).width, 0});
+    down.footprint = (cvg_footprint){1, box.height, 0, box.anchor_y};
+    down.kept_channels = down.half_up = 0;
+    cvg_mat sums = down.src;
+    sums.depth = filter->floats.wide ? CVG_64F : CVG_32F;
+    CVG_TRY(cvg_call_scratch_like(call, CVG_SLOT_WORK, &sums, &down.dst));
+    along.src = cvg_mat_area(&down.dst, (cvg_rect){pass->src.parent.left - down.src.parent.left, 0,
+                                                   pass->src.cols, pass->src.rows});
+    along.footprint = (cvg_footprint){box.width, 1, box.anchor_x, 0};
+    for (int channel = 0; channel < pass->src.channels; channel++) {
+        const cvg_taps *const taps = &filter->spec.taps[channel];
+        down.scale[channel] = 1;
+        down.delta[channel] = along.border_value[channel] = 0;
+        for (int y = 0; y < taps->height; y++)
+            along.border_value[channel] +=
+                pass->border_value[channel] * taps->values[taps->width + y];
+    }
+
+    cvg_float_taps columns = filter->floats;
+    cvg_float_taps rows = filter->floats;
+    columns.rows = filter->identity_row;
+    columns.row_stride = 0;
+    rows.separable = false;
+    void *const stream = call->stream->cuda;
+    CVG_TRY(
+        cvg_from_cuda(cvg_launch_float_filter(&down, &columns, &down.src, stream), "filtering"));
+    return cvg_from_cuda(cvg_launch_float_filter(&along, &rows, &pass->src, stream), "filtering");
+}
+
+static cvg_status filter_on_gpu(cvg_call *call, const cvg_filter *filter,
+                                const cvg_filter_pass *pass)
+{
+    void *const stream = call->stream->cuda;
+    const cvg_band_taps *const band = &filter->band;
+    if (band->fragments)
+        return cvg_from_cuda(band->separable ? cvg_launch_band_separable(pass, band, stream)
+                                             : cvg_launch_band_2d(pass, band, stream),
+                             "filtering");
+    const cvg_footprint box = pass->footprint;
+    if (filter->floats.separable &&
+        (box.width > CVG_FUSED_WIDTH || (box.height > CVG_FUSED_HEIGHT && box.width > 1)))
+        return filter_in_two_passes(call, filter, pass);
+    return cvg_from_cuda(cvg_launch_float_filter(pass, &filter->floats, &pass->src, stream),
+                         "filtering");
+}
+
+static cvg_status apply(cvg_call *call, const cvg_filter *filter, cvg_mat src, cvg_mat *dst,
+                        const cvg_mat *shape)
 {
     CVG_TRY(cvg_call_check_memory(call, "src", &src));
     CVG_TRY(cvg_call_check_memory(call, "dst", dst));
-    CVG_TRY(cvg_mat_provide(dst, &src));
-    if (filter->params.isolated)
+    CVG_TRY(cvg_mat_provide(dst, shape));
+    if (filter->spec.params.isolated)
         src.parent = (cvg_margins){0};
 
-    cvg_filter_plan plan = filter->plan;
-    CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, &src, reach_of(filter), dst, &plan.src));
-    CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, dst, &plan.dst));
-    CVG_TRY(call->on_gpu ? cvg_from_cuda(cvg_launch_filter(&plan, call->stream->cuda), "filtering")
-                         : filter_on_cpu(filter, &plan.src, &plan.dst));
-    return cvg_call_deliver(call, &plan.dst, dst);
+    cvg_filter_pass pass = filter->pass;
+    CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, &src, reach_of(&pass), dst, &pass.src));
+    CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, dst, &pass.dst));
+    CVG_TRY(call->on_gpu ? filter_on_gpu(call, filter, &pass) : filter_on_cpu(filter, &pass));
+    return cvg_call_deliver(call, &pass.dst, dst);
 }
 
 cvg_status cvg_filter_apply(const cvg_filter *filter, const cvg_mat *src, cvg_mat *dst,
@@ -43,17 +99,16 @@ cvg_status cvg_filter_apply(const cvg_filter *filter, const cvg_mat *src, cvg_ma
 {
     CVG_REQUIRE(filter);
     CVG_TRY(cvg_mat_check("src", src));
-    if (src->depth != CVG_8U || src->channels > 4)
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "src is %sC%d, not 8U with 1 to 4 channels",
-                        cvg_depth_name(src->depth), src->channels);
-    const unsigned mask = filter->params.channel_mask;
-    if (mask != CVG_ALL_CHANNELS && mask >> src->channels)
-        return CVG_FAIL(CVG_ERROR_ARGUMENT,
-                        "the filter is for channel %d, but the frame's last channel is %d",
-                        31 - __builtin_clz(mask), src->channels - 1);
-    CVG_TRY(cvg_mat_check_output("dst", dst, src));
+    const cvg_filter_params *const params = &filter->spec.params;
+    if (src->depth != params->depth || src->channels != params->channels)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "src is %sC%d, but the filter was made for %sC%d",
+                        cvg_depth_name(src->depth), src->channels, cvg_depth_name(params->depth),
+                        params->channels);
+    cvg_mat shape = *src;
+    shape.depth = params->out_depth;
+    CVG_TRY(cvg_mat_check_output("dst", dst, &shape));
 
     cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, filter->params.device, stream));
-    return cvg_call_end(&call, apply(&call, filter, *src, dst));
+    CVG_TRY(cvg_call_begin(&call, params->device, stream));
+    return cvg_call_end(&call, apply(&call, filter, *src, dst, &shape));
 }

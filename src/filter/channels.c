@@ -1,75 +1,105 @@
-/* Split and merge, which differ only in the direction that pixels move. */
+/* The public channel operations: each checks its arguments and states its move. */
 #include <cvgpu/channels.h>
 
 #include "core/call.h"
 #include "core/mat.h"
 #include "core/status.h"
-#include "filter/plan.h"
-#include "opencv/seam.h"
+#include "filter/channel_move.h"
 
-_Static_assert((int)CVG_PLANES_PER_LAUNCH <= (int)CVG_STAGED_PLANES, "a slot for each plane");
+typedef struct request {
+    const char *src_name, *dst_name;
+    const cvg_mat *src;
+    cvg_mat *dst;
+    int src_count, dst_count;
+    int src_stacked, dst_stacked; /* planes in a planar buffer, or 0 */
+    cvg_mat shape;                /* of each output */
+    const int *order;             /* null for the channels in turn */
+    double constant;
+    bool may_overlap;
+} request;
 
-static cvg_status stage(cvg_call *call, int slot, const cvg_mat *mat, bool is_output, cvg_mat *view)
+static const cvg_mat *unstack(const cvg_mat *planar, int count, cvg_mat *planes)
 {
-    return is_output ? cvg_call_output(call, slot, mat, view)
-                     : cvg_call_input(call, slot, mat, (cvg_size){0, 0}, NULL, view);
-}
-
-static cvg_status move_on_gpu(cvg_call *call, const cvg_mat *frame, const cvg_mat *planes,
-                              bool merge)
-{
-    cvg_channel_plan plan = {.merge = merge};
-    CVG_TRY(stage(call, merge ? CVG_SLOT_OUTPUT : CVG_SLOT_INPUT, frame, merge, &plan.frame));
-    for (; plan.first < frame->channels; plan.first += plan.count) {
-        const cvg_mat *const some = planes + plan.first;
-        plan.count = cvg_min(frame->channels - plan.first, CVG_PLANES_PER_LAUNCH);
-        for (int i = 0; i < plan.count; i++)
-            CVG_TRY(stage(call, CVG_SLOT_FIRST_PLANE + i, &some[i], !merge, &plan.planes[i]));
-        CVG_TRY(cvg_from_cuda(cvg_launch_channels(&plan, call->stream->cuda), "moving channels"));
-        for (int i = 0; i < plan.count && !merge; i++)
-            CVG_TRY(cvg_call_deliver(call, &plan.planes[i], &some[i]));
-    }
-    return merge ? cvg_call_deliver(call, &plan.frame, frame) : CVG_OK;
-}
-
-/* `outputs` is the frame or the planes again, and those that are empty are made like `shape`. */
-static cvg_status move(cvg_call *call, const cvg_mat *frame, const cvg_mat *planes, int count,
-                       cvg_mat *outputs, const cvg_mat *shape)
-{
-    const bool merge = outputs == frame;
-    CVG_TRY(cvg_call_check_memory(call, "frame", frame));
+    const int rows = planar->rows / count;
     for (int i = 0; i < count; i++)
-        CVG_TRY(cvg_call_check_memory(call, "a plane", &planes[i]));
-    for (int i = 0; i < (merge ? 1 : count); i++)
-        CVG_TRY(cvg_mat_provide(&outputs[i], shape));
-    if (call->on_gpu)
-        return move_on_gpu(call, frame, planes, merge);
-    return cvg_from_opencv(merge ? cvg_opencv_merge(planes, frame)
-                                 : cvg_opencv_split(frame, planes),
-                           "moving channels");
+        planes[i] = cvg_mat_area(planar, (cvg_rect){0, i * rows, planar->cols, rows});
+    return planes;
 }
 
-static cvg_status run(const cvg_mat *frame, const cvg_mat *planes, int count, cvg_mat *outputs,
-                      const cvg_mat *shape, cvg_stream *stream)
+static cvg_status perform(cvg_call *call, const request *job)
+{
+    for (int i = 0; i < job->src_count; i++)
+        CVG_TRY(cvg_call_check_memory(call, job->src_name, &job->src[i]));
+    for (int i = 0; i < job->dst_count; i++)
+        CVG_TRY(cvg_call_check_memory(call, job->dst_name, &job->dst[i]));
+    for (int i = 0; i < job->dst_count; i++)
+        CVG_TRY(cvg_mat_provide(&job->dst[i], &job->shape));
+
+    cvg_mat planes[CVG_MAX_CHANNELS];
+    int in_turn[CVG_MAX_CHANNELS];
+    cvg_channel_move move = {
+        job->src, job->dst, job->src_count, job->dst_count, job->order ? job->order : in_turn, 0};
+    if (job->constant != 0) /* or its bits are zero in every depth */
+        CVG_TRY(
+            cvg_from_opencv(cvg_opencv_scalar_bits(cvg_saturate(job->constant, job->shape.depth),
+                                                   job->shape.depth, &move.constant),
+                            "converting the constant"));
+    if (job->src_stacked)
+        move.src = unstack(job->src, move.src_count = job->src_stacked, planes);
+    if (job->dst_stacked)
+        move.dst = unstack(job->dst, move.dst_count = job->dst_stacked, planes);
+    for (int i = 0; i < move.dst_count * move.dst->channels && !job->order; i++)
+        in_turn[i] = move.src_count == 1 || move.src[i].data ? i : CVG_CONSTANT_CHANNEL;
+    return cvg_move_channels(call, &move);
+}
+
+static cvg_status run(const request *job, cvg_stream *stream)
 {
     int device = stream ? stream->device : CVG_DEVICE_CPU;
-    CVG_TRY(cvg_follow_memory("frame", frame, &device));
-    for (int i = 0; i < count; i++) {
-        CVG_TRY(cvg_follow_memory("a plane", &planes[i], &device));
-        if (frame->data && planes[i].data && cvg_mat_overlap(frame, &planes[i]))
-            return CVG_FAIL(CVG_ERROR_ARGUMENT, "planes[%d] overlaps frame", i);
-    }
+    for (const cvg_mat *src = job->src; src < job->src + job->src_count; src++)
+        for (const cvg_mat *dst = job->dst; dst < job->dst + job->dst_count; dst++) {
+            CVG_TRY(cvg_follow_memory(job->src_name, src, &device));
+            CVG_TRY(cvg_follow_memory(job->dst_name, dst, &device));
+            if (!job->may_overlap && src->data && dst->data && cvg_mat_overlap(src, dst))
+                return CVG_FAIL(CVG_ERROR_ARGUMENT, "%s overlaps %s", job->dst_name, job->src_name);
+        }
     cvg_call call;
     CVG_TRY(cvg_call_begin(&call, device, stream));
-    return cvg_call_end(&call, move(&call, frame, planes, count, outputs, shape));
+    return cvg_call_end(&call, perform(&call, job));
 }
 
-static cvg_status check_planes(const cvg_mat *planes, int count, const cvg_mat *shape, bool inputs)
+/* For one input and one output, like `shape` but for the channels. */
+static cvg_status run_on_pair(request job, cvg_mat shape, int channels, cvg_stream *stream)
 {
+    job.src_count = job.dst_count = 1;
+    job.shape = shape;
+    job.shape.channels = channels;
+    CVG_TRY(cvg_mat_check_output(job.dst_name, job.dst, &job.shape));
+    return run(&job, stream);
+}
+
+static cvg_status check_count(int count)
+{
+    if (count < 1 || count > CVG_MAX_CHANNELS)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "count is %d, not 1 to %d", count, CVG_MAX_CHANNELS);
+    return CVG_OK;
+}
+
+static cvg_status check_channel(int channel, const cvg_mat *frame)
+{
+    if (channel < 0 || channel >= frame->channels)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "channel %d is not one of the frame's 0 to %d", channel,
+                        frame->channels - 1);
+    return CVG_OK;
+}
+
+static cvg_status check_planes(const cvg_mat *planes, int count, cvg_mat shape, bool may_be_empty)
+{
+    shape.channels = 1;
     for (int i = 0; i < count; i++) {
-        cvg_status status = inputs ? cvg_mat_check("it", &planes[i]) : CVG_OK;
+        cvg_status status = may_be_empty ? CVG_OK : cvg_mat_check("it", &planes[i]);
         if (status == CVG_OK)
-            status = cvg_mat_check_output("it", &planes[i], shape);
+            status = cvg_mat_check_output("it", &planes[i], &shape);
         if (status != CVG_OK)
             return CVG_FAIL(status, "planes[%d]: %s", i, cvg_last_error());
     }
@@ -83,21 +113,98 @@ cvg_status cvg_split(const cvg_mat *frame, cvg_mat *planes, int count, cvg_strea
     if (count != frame->channels)
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "count is %d, but frame has %d channels", count,
                         frame->channels);
-    cvg_mat shape = *frame;
-    shape.channels = 1;
-    CVG_TRY(check_planes(planes, count, &shape, false));
-    return run(frame, planes, count, planes, &shape, stream);
+    CVG_TRY(check_planes(planes, count, *frame, true));
+    request job = {"frame", "a plane", frame, planes, 1, count, .shape = *frame};
+    job.shape.channels = 1;
+    return run(&job, stream);
+}
+
+static cvg_status merge(const cvg_mat *planes, int count, const double *constant, cvg_mat *frame,
+                        cvg_stream *stream)
+{
+    CVG_REQUIRE(planes);
+    CVG_TRY(check_count(count));
+    const cvg_mat *given = planes;
+    while (given < planes + count - 1 && !given->data)
+        given++;
+    CVG_TRY(check_planes(planes, count, *given, constant && given->data));
+    request job = {"a plane", "frame", planes,          frame,
+                   count,     1,       .shape = *given, .constant = constant ? *constant : 0};
+    job.shape.channels = count;
+    CVG_TRY(cvg_mat_check_output("frame", frame, &job.shape));
+    return run(&job, stream);
 }
 
 cvg_status cvg_merge(const cvg_mat *planes, int count, cvg_mat *frame, cvg_stream *stream)
 {
-    CVG_REQUIRE(planes);
-    if (count < 1 || count > CVG_MAX_CHANNELS)
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "count is %d, not 1 to %d", count, CVG_MAX_CHANNELS);
-    cvg_mat shape = planes[0];
-    shape.channels = 1;
-    CVG_TRY(check_planes(planes, count, &shape, true));
-    shape.channels = count;
-    CVG_TRY(cvg_mat_check_output("frame", frame, &shape));
-    return run(frame, planes, count, frame, &shape, stream);
+    return merge(planes, count, NULL, frame, stream);
+}
+
+cvg_status cvg_merge_with_constant(const cvg_mat *planes, int count, double constant,
+                                   cvg_mat *frame, cvg_stream *stream)
+{
+    return merge(planes, count, &constant, frame, stream);
+}
+
+cvg_status cvg_split_planar(const cvg_mat *frame, cvg_mat *planar, cvg_stream *stream)
+{
+    CVG_TRY(cvg_mat_check("frame", frame));
+    cvg_mat shape = *frame;
+    if (__builtin_mul_overflow(frame->rows, frame->channels, &shape.rows))
+        return CVG_FAIL(CVG_ERROR_LIMIT, "%d planes of %d rows do not fit one mat", frame->channels,
+                        frame->rows);
+    return run_on_pair((request){"frame", "planar", frame, planar, .dst_stacked = frame->channels},
+                       shape, 1, stream);
+}
+
+cvg_status cvg_merge_planar(const cvg_mat *planar, int count, cvg_mat *frame, cvg_stream *stream)
+{
+    CVG_TRY(cvg_mat_check("planar", planar));
+    CVG_TRY(check_count(count));
+    if (planar->channels != 1 || planar->rows % count)
+        return CVG_FAIL(
+            CVG_ERROR_ARGUMENT,
+            "planar has %d channels and %d rows, not one channel and a multiple of %d rows",
+            planar->channels, planar->rows, count);
+    cvg_mat shape = *planar;
+    shape.rows /= count;
+    return run_on_pair((request){"planar", "frame", planar, frame, .src_stacked = count}, shape,
+                       count, stream);
+}
+
+cvg_status cvg_extract_channel(const cvg_mat *frame, int channel, cvg_mat *plane,
+                               cvg_stream *stream)
+{
+    CVG_TRY(cvg_mat_check("frame", frame));
+    CVG_TRY(check_channel(channel, frame));
+    return run_on_pair((request){"frame", "plane", frame, plane, .order = &channel}, *frame, 1,
+                       stream);
+}
+
+cvg_status cvg_insert_channel(const cvg_mat *plane, cvg_mat *frame, int channel, cvg_stream *stream)
+{
+    CVG_TRY(cvg_mat_check("plane", plane));
+    CVG_TRY(cvg_mat_check("frame", frame));
+    CVG_TRY(check_channel(channel, frame));
+    if (plane->channels != 1)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "plane has %d channels, not 1", plane->channels);
+    int order[CVG_MAX_CHANNELS];
+    for (int i = 0; i < frame->channels; i++)
+        order[i] = i == channel ? 0 : CVG_KEPT_CHANNEL;
+    return run_on_pair((request){"plane", "frame", plane, frame, .order = order}, *plane,
+                       frame->channels, stream);
+}
+
+cvg_status cvg_reorder_channels(const cvg_mat *src, const int *order, int count, double constant,
+                                cvg_mat *dst, cvg_stream *stream)
+{
+    CVG_REQUIRE(order);
+    CVG_TRY(cvg_mat_check("src", src));
+    CVG_TRY(check_count(count));
+    for (int i = 0; i < count; i++)
+        if (order[i] != CVG_CONSTANT_CHANNEL)
+            CVG_TRY(check_channel(order[i], src));
+    return run_on_pair((request){"src", "dst", src, dst, .order = order, .constant = constant,
+                                 .may_overlap = true},
+                       *src, count, stream);
 }

@@ -1,61 +1,163 @@
-/* Making and destroying filters. */
+/* Making and destroying filters, and choosing their precision. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/device.h"
+#include "core/mat.h"
 #include "core/status.h"
 #include "filter/handle.h"
-#include "filter/taps.h"
 
-static int tap_count(int width, int height, bool separable)
+static bool is_filtered_depth(cvg_depth depth)
 {
-    return separable ? width + height : width * height;
+    return (unsigned)depth <= CVG_64F && depth != CVG_8S;
 }
 
-static cvg_status begin_filter(const cvg_filter_params *given, int width, int height,
-                               bool separable, cvg_filter **filter)
+static cvg_status read_params(const cvg_filter_params *given, cvg_filter_params *params)
 {
-    cvg_filter_params params = cvg_filter_defaults();
-    CVG_TRY(cvg_read_params(given, &params, sizeof params));
-    if ((unsigned)params.border > CVG_BORDER_REFLECT_101)
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "params.border is %d, not a cvg_border", params.border);
-    const int limit = separable ? CVG_MAX_SEPARABLE_TAPS : CVG_MAX_2D_SIDE;
-    if (width < 1 || height < 1 || width > limit || height > limit)
-        return CVG_FAIL(width < 1 || height < 1 ? CVG_ERROR_ARGUMENT : CVG_ERROR_LIMIT,
-                        "the kernel is %dx%d: its sides must be 1 to %d", width, height, limit);
-    CVG_TRY(cvg_device_resolve(params.device, &params.device));
+    *params = cvg_filter_defaults(CVG_8U, 0);
+    CVG_TRY(cvg_read_params(given, params, sizeof *params));
+    if (!is_filtered_depth(params->depth) || !is_filtered_depth(params->out_depth))
+        return CVG_FAIL(
+            CVG_ERROR_ARGUMENT,
+            "params.depth is %d and out_depth %d: filters take 8U, 16U, 16S, 32S, 32F and 64F",
+            params->depth, params->out_depth);
+    if (params->channels < 1 || params->channels > 4)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "params.channels is %d, not 1 to 4", params->channels);
+    if (params->channel_mask != CVG_ALL_CHANNELS && params->channel_mask >> params->channels)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT,
+                        "the filter is for channel %d, but the frame's last channel is %d",
+                        31 - __builtin_clz(params->channel_mask), params->channels - 1);
+    if ((unsigned)params->border_x > CVG_BORDER_REFLECT_101 ||
+        (unsigned)params->border_y > CVG_BORDER_REFLECT_101)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT,
+                        "params.border_x is %d and border_y %d: each must be a cvg_border",
+                        params->border_x, params->border_y);
+    params->channel_mask &= (1U << params->channels) - 1;
+    for (int channel = 0; channel < 4; channel++)
+        params->border_value[channel] = cvg_saturate(params->border_value[channel], params->depth);
+    return cvg_device_resolve(params->device, &params->device);
+}
 
-    cvg_filter *const made =
-        calloc(1, sizeof *made + sizeof(float) * tap_count(width, height, separable));
-    if (!made)
-        return cvg_out_of_memory("a filter");
-    made->params = params;
-    made->cpu_kernel = (cvg_opencv_kernel){
-        .width = width, .height = height, .taps = made->taps, .separable = separable};
-    made->plan = (cvg_filter_plan){.width = width,
-                                   .height = height,
-                                   .separable = separable,
-                                   .border = params.border,
-                                   .channel_mask = params.channel_mask,
-                                   .taps = made->taps};
-    *filter = made;
+static cvg_status read_kernels(const cvg_kernel *kernels, int count, cvg_filter_spec *spec)
+{
+    const cvg_filter_params *const params = &spec->params;
+    if (count != 1 && count != params->channels)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "count is %d, not 1 or the %d channels", count,
+                        params->channels);
+    /* The caller's struct may be shorter than ours, and sets the array's stride. */
+    const int first = params->channel_mask ? __builtin_ctz(params->channel_mask) : 0;
+    size_t stride = sizeof *kernels;
+    if (count > 1 && kernels->struct_size)
+        stride = kernels->struct_size;
+    spec->lead = first;
+    spec->uniform = true;
+    for (int channel = 0; channel < params->channels; channel++) {
+        cvg_kernel kernel = cvg_kernel_box(1, 1, false);
+        const bool filtered = params->channel_mask >> channel & 1;
+        cvg_status status = CVG_OK;
+        if (filtered)
+            status = cvg_read_params((const char *)kernels + (count > 1 ? channel * stride : 0),
+                                     &kernel, sizeof kernel);
+        if (status == CVG_OK)
+            status = cvg_taps_make(&kernel, params, &spec->taps[channel]);
+        if (status != CVG_OK)
+            return count > 1 ? CVG_FAIL(status, "kernels[%d]: %s", channel, cvg_last_error())
+                             : status;
+        if (filtered && !cvg_taps_equal(&spec->taps[channel], &spec->taps[first]))
+            spec->uniform = false;
+    }
     return CVG_OK;
+}
+
+/* Floats where they keep the promised accuracy, as imgproc's do, and doubles where they might not.
+ */
+static void choose_precision(cvg_filter_spec *spec)
+{
+    const cvg_depth in = spec->params.depth;
+    const cvg_depth out = spec->params.out_depth;
+    const double float_integers = 1 << 24;
+    spec->wide = in == CVG_32S || in == CVG_64F || out == CVG_32S || out == CVG_64F;
+    for (const cvg_taps *taps = spec->taps; taps < spec->taps + spec->params.channels; taps++) {
+        const double gain = cvg_taps_gain(taps);
+        const double sum = gain * cvg_saturate(INFINITY, in == CVG_16S ? CVG_16U : in);
+        const double result = sum * fabs(taps->scale) + fabs(taps->delta);
+        const int terms = taps->separable ? taps->width + taps->height : taps->width * taps->height;
+        spec->largest = fmax(spec->largest, fmax(sum, result));
+        spec->wide |= gain > 1e20 || (gain > 0 && gain < 1e-20) || fabs(taps->scale) > 1e20 ||
+                      (taps->scale != 0 && fabs(taps->scale) < 1e-20);
+        if (in >= CVG_32F || out >= CVG_32F)
+            continue;
+        if (cvg_taps_are_whole(taps) && (taps->fixed_point || taps->scale == rint(taps->scale)))
+            spec->wide |= fmax(sum, result) >= float_integers;
+        else
+            spec->wide |= result * (terms + 2) > float_integers / 2;
+    }
+}
+
+static cvg_status plan_pass(const cvg_filter_spec *spec, cvg_filter_pass *pass, bool *separable)
+{
+    const cvg_filter_params *const params = &spec->params;
+    cvg_margins reach = {0};
+    *separable = true;
+    for (int channel = 0; channel < params->channels; channel++) {
+        const cvg_taps *const taps = &spec->taps[channel];
+        reach.left = cvg_max(reach.left, taps->anchor_x);
+        reach.top = cvg_max(reach.top, taps->anchor_y);
+        reach.right = cvg_max(reach.right, taps->width - 1 - taps->anchor_x);
+        reach.bottom = cvg_max(reach.bottom, taps->height - 1 - taps->anchor_y);
+        *separable &= taps->separable;
+        pass->half_up |= (unsigned)taps->fixed_point << channel;
+        pass->border_value[channel] = params->border_value[channel];
+        pass->scale[channel] = taps->scale;
+        pass->delta[channel] = taps->delta;
+    }
+    pass->footprint = (cvg_footprint){reach.left + 1 + reach.right, reach.top + 1 + reach.bottom,
+                                      reach.left, reach.top};
+    pass->border_x = params->border_x;
+    pass->border_y = params->border_y;
+    if (params->out_depth == params->depth)
+        pass->kept_channels = ~params->channel_mask & ((1U << params->channels) - 1);
+
+    for (int channel = 0; channel < params->channels && !*separable; channel++)
+        if (cvg_max(spec->taps[channel].width, spec->taps[channel].height) > CVG_MAX_2D_SIDE)
+            return CVG_FAIL(
+                CVG_ERROR_LIMIT,
+                "kernels[%d] is %dx%d: beside a 2D kernel, the limit of each side is %d", channel,
+                spec->taps[channel].width, spec->taps[channel].height, CVG_MAX_2D_SIDE);
+    return CVG_OK;
+}
+
+static cvg_status prepare(cvg_filter *filter, const cvg_filter_params *params,
+                          const cvg_kernel *kernels, int count)
+{
+    CVG_TRY(read_params(params, &filter->spec.params));
+    CVG_TRY(read_kernels(kernels, count, &filter->spec));
+    choose_precision(&filter->spec);
+    CVG_TRY(plan_pass(&filter->spec, &filter->pass, &filter->floats.separable));
+    if (filter->spec.params.device == CVG_DEVICE_CPU)
+        return CVG_OK;
+    CVG_TRY(cvg_prepare_band_engine(filter));
+    return filter->band.fragments ? CVG_OK : cvg_prepare_float_engine(filter);
 }
 
 static void free_filter(cvg_filter *filter)
 {
+    for (int channel = 0; channel < 4; channel++)
+        free(filter->spec.taps[channel].values);
     cvg_buffer_release(&filter->gpu_taps);
     free(filter);
 }
 
-/* `status` is the outcome of filling in the taps. */
-static cvg_status finish_filter(cvg_filter *made, cvg_status status, cvg_filter **filter)
+cvg_status cvg_filter_create(const cvg_filter_params *params, const cvg_kernel *kernels, int count,
+                             cvg_filter **filter)
 {
-    cvg_filter_plan *const plan = &made->plan;
-    if (status == CVG_OK && made->params.device != CVG_DEVICE_CPU)
-        status = cvg_buffer_upload(&made->gpu_taps, made->params.device, made->taps,
-                                   sizeof(float) *
-                                       tap_count(plan->width, plan->height, plan->separable));
-    plan->gpu_taps = made->gpu_taps.data;
+    CVG_REQUIRE(params);
+    CVG_REQUIRE(kernels);
+    CVG_REQUIRE(filter);
+    cvg_filter *const made = calloc(1, sizeof *made);
+    if (!made)
+        return cvg_out_of_memory("a filter");
+    const cvg_status status = prepare(made, params, kernels, count);
     if (status == CVG_OK)
         *filter = made;
     else
@@ -63,62 +165,15 @@ static cvg_status finish_filter(cvg_filter *made, cvg_status status, cvg_filter 
     return status;
 }
 
-cvg_status cvg_filter_create_gaussian(const cvg_filter_params *params, int width, int height,
-                                      double sigma_x, double sigma_y, cvg_filter **filter)
-{
-    CVG_REQUIRE(filter);
-    if (sigma_y == 0)
-        sigma_y = sigma_x;
-    CVG_TRY(cvg_gaussian_size("width", sigma_x, &width));
-    CVG_TRY(cvg_gaussian_size("height", sigma_y, &height));
-    cvg_filter *made;
-    CVG_TRY(begin_filter(params, width, height, true, &made));
-    made->cpu_kernel.gaussian = true;
-    made->cpu_kernel.sigma_x = sigma_x;
-    made->cpu_kernel.sigma_y = sigma_y;
-    cvg_filter_plan *const plan = &made->plan;
-    plan->fixed_point = true;
-    cvg_status status = cvg_gaussian_taps(width, sigma_x, made->taps, &plan->width);
-    if (status == CVG_OK)
-        status = cvg_gaussian_taps(height, sigma_y, made->taps + plan->width, &plan->height);
-    return finish_filter(made, status, filter);
-}
-
-cvg_status cvg_filter_create_separable(const cvg_filter_params *params, const double *row_taps,
-                                       int width, const double *column_taps, int height,
-                                       cvg_filter **filter)
-{
-    CVG_REQUIRE(filter);
-    cvg_filter *made;
-    CVG_TRY(begin_filter(params, width, height, true, &made));
-    const bool normalize = made->params.normalize;
-    cvg_status status = cvg_convert_taps("row_taps", row_taps, width, normalize, made->taps);
-    if (status == CVG_OK)
-        status =
-            cvg_convert_taps("column_taps", column_taps, height, normalize, made->taps + width);
-    return finish_filter(made, status, filter);
-}
-
-cvg_status cvg_filter_create_2d(const cvg_filter_params *params, const double *taps, int width,
-                                int height, cvg_filter **filter)
-{
-    CVG_REQUIRE(filter);
-    cvg_filter *made;
-    CVG_TRY(begin_filter(params, width, height, false, &made));
-    return finish_filter(
-        made, cvg_convert_taps("taps", taps, width * height, made->params.normalize, made->taps),
-        filter);
-}
-
 int cvg_filter_device(const cvg_filter *filter)
 {
-    return filter ? filter->params.device : CVG_DEVICE_AUTO;
+    return filter ? filter->spec.params.device : CVG_DEVICE_AUTO;
 }
 
 void cvg_filter_destroy(cvg_filter *filter)
 {
     if (!filter)
         return;
-    cvg_device_wait(filter->params.device);
+    cvg_device_wait(filter->spec.params.device);
     free_filter(filter);
 }

@@ -1,4 +1,5 @@
-/* What the filter and channel launchers are given. */
+/* What the filter launchers are given. There is a separable and a 2D engine, each in two forms: in
+ * floating point for any type and size, and on the tensor cores for small 8-bit kernels. */
 #ifndef CVG_FILTER_PLAN_H
 #define CVG_FILTER_PLAN_H
 
@@ -6,30 +7,50 @@
 
 CVG_BEGIN_C
 
-typedef struct cvg_filter_plan {
+/* The smallest box round the kernels of all channels. */
+typedef struct cvg_footprint {
+    int width, height, anchor_x, anchor_y;
+} cvg_footprint;
+
+typedef struct cvg_filter_pass {
     cvg_mat src, dst; /* they do not overlap */
-    int width, height;
+    cvg_footprint footprint;
+    cvg_border border_x, border_y;
+    unsigned kept_channels; /* copied bit for bit */
+    unsigned half_up;       /* the channels that round as OpenCV's fixed-point Gaussian does */
+    double border_value[4], scale[4], delta[4];
+} cvg_filter_pass;
+
+enum {
+    CVG_TAP_CHUNK = 8, /* every run of taps is padded with zeros to a multiple of this */
+    /* A separable kernel past either takes two passes, unless it is one column. */
+    CVG_FUSED_WIDTH = 33,
+    CVG_FUSED_HEIGHT = 255
+};
+
+typedef struct cvg_float_taps {
     bool separable;
-    /* An 8-bit Gaussian: taps are 256ths, so every sum is exact, and a half is rounded up. */
-    bool fixed_point;
-    cvg_border border;
-    unsigned channel_mask;
-    /* 2D: all rows. Separable: the row's taps, then the column's. */
-    const float *taps, *gpu_taps;
-} cvg_filter_plan;
+    bool wide; /* taps and sums are doubles */
+    const void *rows, *columns;
+    int row_stride, column_stride; /* from one channel's taps to the next's */
+} cvg_float_taps;
 
-int cvg_launch_filter(const cvg_filter_plan *plan, void *stream);
+/* Kept channels come from `original`. */
+int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
+                            const cvg_mat *original, void *stream);
 
-enum { CVG_PLANES_PER_LAUNCH = 4 };
+/* A row of taps times a row of bytes is a product with a banded matrix, whatever the channels. The
+ * matrices are stored as the lanes of a warp hold them, 16 bytes a lane: see band.c. */
+typedef struct cvg_band_taps {
+    const void *fragments;
+    bool separable;
+    int halo;   /* reach to either side: in 16 bytes if separable, else in 8 */
+    int depth;  /* input rows for an output: in groups of 16 if separable, else in pairs */
+    int digits; /* 2D: signed bytes in a tap */
+} cvg_band_taps;
 
-/* Moves `count` channels of the frame, from `first` on, to or from as many planes. */
-typedef struct cvg_channel_plan {
-    cvg_mat frame, planes[CVG_PLANES_PER_LAUNCH];
-    int first, count;
-    bool merge;
-} cvg_channel_plan;
-
-int cvg_launch_channels(const cvg_channel_plan *plan, void *stream);
+int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream);
+int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream);
 
 CVG_END_C
 

@@ -2,18 +2,22 @@
 #ifndef CVG_FILTER_TAPS_H
 #define CVG_FILTER_TAPS_H
 
-#include <stdbool.h>
+#include "opencv/filter.h"
 
-#include <cvgpu/status.h>
+/* The caller frees taps->values, also after a failure. */
+cvg_status cvg_taps_make(const cvg_kernel *kernel, const cvg_filter_params *params, cvg_taps *taps);
 
-/* Checks one axis of a Gaussian, and works out a size of 0 as cv::GaussianBlur does. */
-cvg_status cvg_gaussian_size(const char *name, double sigma, int *size);
+/* Tap (x, y), counted from the anchor; 0 outside the kernel. */
+double cvg_tap_at(const cvg_taps *taps, int x, int y);
 
-/* The taps of OpenCV's 8-bit Gaussian. Those that round to zero at the ends are left out. */
-cvg_status cvg_gaussian_taps(int size, double sigma, float *taps, int *count);
+/* The same for one axis of a separable kernel. */
+double cvg_row_tap_at(const cvg_taps *taps, int x);
+double cvg_column_tap_at(const cvg_taps *taps, int y);
 
-/* Checks the caller's taps and rounds them to float. */
-cvg_status cvg_convert_taps(const char *name, const double *given, int count, bool normalize,
-                            float *taps);
+/* The sum of the taps' sizes, before the scale. */
+double cvg_taps_gain(const cvg_taps *taps);
+
+bool cvg_taps_are_whole(const cvg_taps *taps);
+bool cvg_taps_equal(const cvg_taps *a, const cvg_taps *b);
 
 #endif

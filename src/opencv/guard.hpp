@@ -1,11 +1,21 @@
-// Turns exceptions into statuses at the border to C.
+// The border to C: mats come in, and exceptions go out as statuses.
 #ifndef CVG_OPENCV_GUARD_HPP
 #define CVG_OPENCV_GUARD_HPP
+
+#include <cvgpu/opencv.hpp>
 
 #include "opencv/seam.h"
 
 namespace cvg
 {
+
+// The mat without its parent.
+inline cv::Mat whole(const cvg_mat *mat)
+{
+    cvg_mat isolated = *mat;
+    isolated.parent = {};
+    return cv::cvgpu::toMat(isolated);
+}
 
 // Records the exception being handled for cvg_opencv_error.
 cvg_status status_of_exception() noexcept;

@@ -3,7 +3,6 @@
 #ifndef CVG_OPENCV_SEAM_H
 #define CVG_OPENCV_SEAM_H
 
-#include <cvgpu/filter.h>
 #include <cvgpu/mat.h>
 
 CVG_BEGIN_C
@@ -31,22 +30,7 @@ void cvg_owner_release(cvg_owner *owner);
 
 /* imgproc.cpp. All mats are on the host, allocated, and taken as whole images. */
 
-typedef struct cvg_opencv_kernel {
-    int width, height;
-    const float *taps; /* 2D: all rows. Separable: the row's taps, then the column's. */
-    bool separable;
-    bool gaussian; /* the sigmas stand for the taps */
-    double sigma_x, sigma_y;
-} cvg_opencv_kernel;
-
-/* Filters `src` and gives `dst` the area of the result that starts at (x, y). */
-cvg_status cvg_opencv_filter(const cvg_opencv_kernel *kernel, cvg_border border,
-                             unsigned channel_mask, const cvg_mat *src, int x, int y,
-                             const cvg_mat *dst);
-cvg_status cvg_opencv_gaussian_taps(int count, double sigma, double *taps);
 cvg_status cvg_opencv_copy(const cvg_mat *src, const cvg_mat *dst);
-cvg_status cvg_opencv_split(const cvg_mat *frame, const cvg_mat *planes);
-cvg_status cvg_opencv_merge(const cvg_mat *planes, const cvg_mat *frame);
 cvg_status cvg_opencv_grey(const cvg_mat *colour, const cvg_mat *grey);
 cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *dst);
 

@@ -7,20 +7,13 @@
 
 CVG_BEGIN_C
 
-/* A Gaussian if `taps` is null, else separable with `column_taps` and 2D without. */
-typedef struct oracle_kernel {
-    int width, height;
-    double sigma_x, sigma_y;
-    const double *taps, *column_taps;
-} oracle_kernel;
-
-/* On a ROI: that area of the whole parent's result. */
-void oracle_filter(const oracle_kernel *kernel, const cvg_filter_params *params, const cvg_mat *src,
+/* imgproc's function for that kind of kernel. On a ROI: that area of the whole parent's result. */
+void oracle_filter(const cvg_kernel *kernel, const cvg_filter_params *params, const cvg_mat *src,
                    cvg_mat *dst);
 
-/* cvgpu's filter for the same description. */
-cvg_status create_filter_like(const oracle_kernel *kernel, const cvg_filter_params *params,
-                              cvg_filter **filter);
+/* The kernel as a 64F matrix, and what its sums are multiplied by. */
+cvg_mat oracle_taps(const cvg_kernel *kernel, double *scale);
+int oracle_border_index(int index, int length, cvg_border border);
 
 void oracle_split(const cvg_mat *frame, cvg_mat *planes);
 void oracle_merge(const cvg_mat *planes, int count, cvg_mat *frame);
@@ -45,6 +38,8 @@ double largest_difference(const cvg_mat *a, const cvg_mat *b);
 
 /* Grey, grey and its negative, BGR, or BGR and a varying alpha. */
 cvg_mat with_channels(const cvg_mat *bgr, int channels);
+
+cvg_mat with_depth(const cvg_mat *mat, cvg_depth depth, double scale, double shift);
 
 CVG_END_C
 

@@ -42,11 +42,12 @@ void run(const char *picture_path, const char *cascade_path)
     cv::cuda::cvtColor(bgr, bgra, cv::COLOR_BGR2BGRA, 0, cuda_stream);
 
     // Made once, and used for every frame.
-    cvg_filter_params colours = cvg_filter_defaults();
+    cvg_filter_params colours = cvg_filter_defaults(CVG_8U, 4);
     colours.channel_mask = 0x7; // not alpha
+    const cvg_kernel gaussian = cvg_kernel_gaussian(5, 5, 0, 0);
     const auto stream =
         own(cvg_stream_destroy, cvg_stream_wrap, CVG_DEVICE_AUTO, cuda_stream.cudaPtr());
-    const auto blur = own(cvg_filter_destroy, cvg_filter_create_gaussian, &colours, 5, 5, 0.0, 0.0);
+    const auto blur = own(cvg_filter_destroy, cvg_filter_create, &colours, &gaussian, 1);
     const auto hog = own(cvg_hog_destroy, cvg_hog_create, nullptr);
     const auto cascade = own(cvg_cascade_destroy, cvg_cascade_load, nullptr, cascade_path);
     const auto faces = own(cvg_detections_destroy, cvg_detections_create);

@@ -1,0 +1,56 @@
+/* The tensor-core instructions of the 8-bit filters. src/filter/band.c describes the layouts. */
+#ifndef CVG_CUDA_FILTER_MMA_CUH
+#define CVG_CUDA_FILTER_MMA_CUH
+
+#include "core/kernel.cuh"
+
+/* Four blocks of 8 rows by 16 bytes. Lane 8 b + r gives the address of row r of block b. */
+static __device__ __forceinline__ uint4 load_matrices(const uint8_t *row)
+{
+    uint4 blocks;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(blocks.x), "=r"(blocks.y), "=r"(blocks.z), "=r"(blocks.w)
+                 : "r"((uint32_t)__cvta_generic_to_shared(row))
+                 : "memory");
+    return blocks;
+}
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define CVG_MMA(types)                                                                             \
+    asm("mma.sync.aligned.m16n8k32.row.col.s32." types ".s32 "                                     \
+        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                          \
+        : "+r"(sums.x), "+r"(sums.y), "+r"(sums.z), "+r"(sums.w)                                   \
+        : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right0), "r"(right1))
+#else
+#define CVG_MMA(types)                                                                             \
+    asm("mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%0, %1}, {%4}, {%8}, {%0, %1};"       \
+        "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%2, %3}, {%5}, {%8}, {%2, %3};"       \
+        "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%0, %1}, {%6}, {%9}, {%0, %1};"       \
+        "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%2, %3}, {%7}, {%9}, {%2, %3};"       \
+        : "+r"(sums.x), "+r"(sums.y), "+r"(sums.z), "+r"(sums.w)                                   \
+        : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right0), "r"(right1))
+#endif
+
+/* Adds a 16x32 by 32x8 product. Lane 4 g + t has columns 2 t and 2 t + 1 of rows g and g + 8. */
+template <bool RIGHT_SIGNED>
+static __device__ __forceinline__ void multiply_add(int4 &sums, uint4 left, uint32_t right0,
+                                                    uint32_t right1)
+{
+    if (RIGHT_SIGNED)
+        CVG_MMA("u8.s8");
+    else
+        CVG_MMA("u8.u8");
+}
+
+/* Rounds, saturates and packs into the low two bytes. */
+static __device__ __forceinline__ uint32_t pack_bytes(float first, float second)
+{
+    uint32_t packed;
+    asm("{ .reg .s32 a, b; cvt.rni.s32.f32 a, %1; cvt.rni.s32.f32 b, %2;"
+        "cvt.pack.sat.u8.s32.b32 %0, b, a, 0; }"
+        : "=r"(packed)
+        : "f"(first), "f"(second));
+    return packed;
+}
+
+#endif

@@ -1,0 +1,112 @@
+#include "kernel_option.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static double taps[(CVG_MAX_2D_SIDE + 1) * CVG_MAX_2D_SIDE];
+
+/* Returns their count, or -1 after complaining. */
+static int read_taps(const char *what, const char **text, const char *ends, double *values,
+                     int room)
+{
+    const char *at = *text;
+    const int count = read_numbers(text, ends, values, room);
+    if (count < 0) {
+        wrong_usage("%s is not a list of up to %d numbers", what, room);
+        return -1;
+    }
+    /* "0,5 0,5" is two numbers with decimal commas, not four. */
+    int commas = 0;
+    for (; at < *text; at++)
+        commas += *at == ',';
+    if (commas > 0 && commas != count - 1) {
+        wrong_usage("%s has commas between some numbers and spaces between others: write "
+                    "decimals with a point",
+                    what);
+        return -1;
+    }
+    return count;
+}
+
+static int read_2d(const char *text, cvg_kernel *kernel)
+{
+    int width = 0;
+    int height = 0;
+    for (; *text && height <= CVG_MAX_2D_SIDE; text += *text != '\0') {
+        char what[32];
+        snprintf(what, sizeof what, "row %d of --kernel", height + 1);
+        const int count =
+            read_taps(what, &text, ";\n", taps + (ptrdiff_t)height * width, CVG_MAX_2D_SIDE);
+        if (count < 0)
+            return EXIT_USAGE;
+        if (count == 0)
+            continue;
+        if (height > 0 && count != width)
+            return wrong_usage("%s has %d numbers, and row 1 has %d", what, count, width);
+        width = count;
+        height++;
+    }
+    *kernel = cvg_kernel_2d(taps, width, height);
+    return EXIT_SUCCESS;
+}
+
+static int read_separable(const char *row, const char *column, cvg_kernel *kernel)
+{
+    const int room = CVG_MAX_SEPARABLE_TAPS;
+    const int width = read_taps("the first value of --separable", &row, "", taps, room);
+    const int height =
+        width < 0 ? -1
+                  : read_taps("the second value of --separable", &column, "", taps + room, room);
+    *kernel = cvg_kernel_separable(taps, width, taps + room, height);
+    return height < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+}
+
+static int read_gaussian(const char *option, cvg_kernel *kernel)
+{
+    const char *text = option;
+    double numbers[2] = {0, 0};
+    if (read_numbers(&text, "", numbers, 2) < 1 || !is_count(numbers[0]))
+        return wrong_usage("--gaussian is '%s', not K or K,SIGMA with a whole K", option);
+    *kernel = cvg_kernel_gaussian((int)numbers[0], (int)numbers[0], numbers[1], 0);
+    return EXIT_SUCCESS;
+}
+
+static int read_box(const char *option, cvg_kernel *kernel)
+{
+    cvg_size size;
+    if (!read_size(option, &size))
+        return wrong_usage("--box is '%s', not a size such as 5 or 5x3", option);
+    *kernel = cvg_kernel_box(size.width, size.height, true);
+    return EXIT_SUCCESS;
+}
+
+static int read_sobel(const char *option, cvg_kernel *kernel)
+{
+    const char *text = option;
+    double numbers[3] = {0, 0, 3};
+    if (read_numbers(&text, "", numbers, 3) < 2 || !is_count(numbers[0]) || !is_count(numbers[1]) ||
+        !is_count(numbers[2]))
+        return wrong_usage("--sobel is '%s', not whole numbers DX,DY or DX,DY,K", option);
+    *kernel = cvg_kernel_sobel((int)numbers[0], (int)numbers[1], (int)numbers[2]);
+    return EXIT_SUCCESS;
+}
+
+int read_kernel_option(const arguments *args, cvg_kernel *kernel)
+{
+    const char *const *const options = args->options;
+    int given = 0;
+    for (int id = OPTION_GAUSSIAN; id <= OPTION_SOBEL; id++)
+        given += options[id] != NULL;
+    if (given != 1)
+        return wrong_usage(
+            "filter needs one of --gaussian, --box, --sobel, --separable and --kernel");
+    const int status = options[OPTION_GAUSSIAN] ? read_gaussian(options[OPTION_GAUSSIAN], kernel)
+                       : options[OPTION_KERNEL] ? read_2d(options[OPTION_KERNEL], kernel)
+                       : options[OPTION_BOX]    ? read_box(options[OPTION_BOX], kernel)
+                       : options[OPTION_SOBEL]
+                           ? read_sobel(options[OPTION_SOBEL], kernel)
+                           : read_separable(options[OPTION_SEPARABLE], args->column_taps, kernel);
+    if (options[OPTION_NORMALIZE])
+        kernel->normalize = true;
+    return status;
+}

@@ -1,0 +1,55 @@
+#include <vector>
+
+#include "opencv/filter.h"
+#include "opencv/guard.hpp"
+
+using cv::Mat;
+
+// mixChannels in OpenCV 4.6 crashes on 16F.
+static Mat as_bits(cvg_mat mat)
+{
+    if (mat.depth == CVG_16F)
+        mat.depth = CVG_16U;
+    return cvg::whole(&mat);
+}
+
+cvg_status cvg_opencv_move_channels(const cvg_channel_move *move)
+{
+    return cvg::guard([&] {
+        const int channels = move->dst_count * move->dst->channels;
+        std::vector<Mat> src(move->src_count);
+        std::vector<Mat> dst(move->dst_count);
+        for (int i = 0; i < move->dst_count; i++)
+            dst[i] = as_bits(move->dst[i]);
+        Mat constant;
+        if (std::count(move->order, move->order + channels, CVG_CONSTANT_CHANNEL)) {
+            uint64_t bits = move->constant;
+            constant.create(dst[0].size(), dst[0].depth());
+            constant.setTo(Mat(1, 1, constant.type(), &bits));
+        }
+        for (int i = 0; i < move->src_count; i++)
+            src[i] = move->src[i].data ? as_bits(move->src[i]) : constant;
+
+        // These two are several times faster than mixChannels.
+        if (move->dst_count > 1)
+            return cv::split(src[0], dst.data());
+        if (move->src_count > 1)
+            return cv::merge(src, dst[0]);
+
+        std::vector<int> pairs;
+        for (int i = 0; i < channels; i++) {
+            const int from = move->order[i];
+            if (from != CVG_KEPT_CHANNEL)
+                pairs.insert(pairs.end(),
+                             {from == CVG_CONSTANT_CHANNEL ? src[0].channels() : from, i});
+        }
+        if (!constant.empty())
+            src.push_back(constant);
+        cv::mixChannels(src, dst, pairs);
+    });
+}
+
+cvg_status cvg_opencv_scalar_bits(double value, cvg_depth depth, void *bits)
+{
+    return cvg::guard([&] { Mat(1, 1, CV_64F, &value).convertTo(Mat(1, 1, depth, bits), depth); });
+}
