@@ -187,7 +187,7 @@ START_TEST(the_longest_kernels_match_the_formula)
     for (int i = 0; i < COUNT_OF(taps); i++)
         taps[i] = random_real(0, 1);
     const cvg_kernel kernels[] = {cvg_kernel_separable(taps, 4095, taps + 9, 3),
-                                  cvg_kernel_separable(taps, 33, taps + 9, 4095),
+                                  cvg_kernel_separable(taps, 31, taps + 9, 4095),
                                   cvg_kernel_separable(taps, 1, taps + 9, 4095),
                                   cvg_kernel_separable(taps, 33, taps + 9, 255),
                                   cvg_kernel_box(300, 301, true),

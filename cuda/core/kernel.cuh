@@ -20,6 +20,20 @@ static __device__ __forceinline__ void await_earlier_work()
 #endif
 }
 
+/* Has the thread block ask for an area in L2. That cache is coherent, so this is safe before
+ * await_earlier_work, and lets the read overlap the kernel before. */
+static __device__ __forceinline__ void prefetch_area(const cvg_mat &mat, cvg_rect area)
+{
+    enum { LINE = 128, THREADS_A_ROW = 2 };
+    const int bytes = area.width * (int)cvg_mat_pixel_bytes(&mat);
+    const int row = threadIdx.x / THREADS_A_ROW;
+    const char *const pixels = (const char *)cvg_mat_at(&mat, area.x, area.y + row);
+#pragma unroll 1
+    for (int at = threadIdx.x % THREADS_A_ROW * LINE; at < bytes && row < area.height;
+         at += THREADS_A_ROW * LINE)
+        asm volatile("prefetch.global.L2 [%0];" : : "l"(pixels + at));
+}
+
 /* Whether the code that this GPU runs has the wait above. PTX for an older GPU does not. */
 static inline bool may_start_early(const void *kernel)
 {
@@ -72,6 +86,16 @@ static int launch(void (*kernel)(Plan), size_t blocks, int threads, size_t share
     config.numAttrs = may_start_early((const void *)kernel);
     void *arguments[] = {(void *)&plan};
     return cudaLaunchKernelExC(&config, (const void *)kernel, arguments);
+}
+
+/* On one multiprocessor. Like the next, this is for choosing a grid: a wrong value costs only time.
+ */
+template <typename Plan>
+static int resident_blocks(void (*kernel)(Plan), int threads, size_t shared_bytes)
+{
+    int blocks = 1;
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes);
+    return blocks;
 }
 
 static inline int multiprocessor_count()

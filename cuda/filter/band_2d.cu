@@ -30,7 +30,7 @@ struct dense_engine {
                     __ldg(plan.fragments + i * WARP + threadIdx.x % WARP);
     }
 
-    __device__ __forceinline__ void run(const uint8_t *strip, strip_writer &writer) const
+    __device__ __forceinline__ void run(const uint8_t *strip, strip_writer<PITCH> &writer) const
     {
         const int lane = threadIdx.x % WARP;
         strip += (lane % 16 + lane / 16) * PITCH;
@@ -48,10 +48,10 @@ struct dense_engine {
                         if (out < 0 || out >= CHUNKS || !reaches(side, half))
                             continue;
                         const uint4 digits = taps[pair][side][half];
-                        multiply_add<true>(sums[out][half][0], bytes, digits.x, digits.y);
+                        multiply_add<RIGHT_SIGNED>(sums[out][half][0], bytes, digits.x, digits.y);
                         if (DIGITS == 2)
-                            multiply_add<true>(sums[out][half][DIGITS - 1], bytes, digits.z,
-                                               digits.w);
+                            multiply_add<RIGHT_SIGNED>(sums[out][half][DIGITS - 1], bytes, digits.z,
+                                                       digits.w);
                     }
                 }
 #pragma unroll

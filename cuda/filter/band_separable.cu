@@ -1,32 +1,42 @@
-/* Separable 8-bit filters with whole taps, exactly, on the tensor cores: Gaussians and boxes.
+/* Separable 8-bit filters on the tensor cores.
  *
  * The pass along the rows gives its 16-bit sums transposed, which is how the pass down the columns
  * wants its right matrix. So they stay in registers, as a high and a low byte. */
 #include "filter/byte_tile.cuh"
 
-template <int HALO_CHUNKS, int GROUPS, bool GAUSSIAN>
+enum tap_form {
+    GAUSSIAN_TAPS, /* 256ths, with OpenCV's rounding */
+    WHOLE_TAPS,    /* one byte each, such as a box's: exact */
+    FINE_TAPS      /* two signed bytes each */
+};
+
+template <int HALO_CHUNKS, int GROUPS, tap_form FORM>
 struct separable_engine {
     enum { HALO = HALO_CHUNKS, EXTRA_ROWS = (GROUPS - 1) * STEP_ROWS, PITCH = tile_pitch(HALO) };
-    enum { PRODUCTS = STRIP_BYTES / 8, DOWN = (GROUPS + 1) / 2 };
+    enum {
+        PRODUCTS = STRIP_BYTES / 8,
+        DOWN = (GROUPS + 1) / 2,
+        DIGITS = FORM == FINE_TAPS ? 2 : 1
+    };
+    static const signed_side SIGNED = FORM == FINE_TAPS ? LEFT_SIGNED : NONE_SIGNED;
 
     /* Row sums of 16 rows: for each 8 bytes of the strip, the high bytes and the low. */
     struct row_group {
         uint32_t digits[PRODUCTS][2];
     };
 
-    uint4 across[HALO + 1][2], down[DOWN];
-    float2 scale, delta;
+    uint4 across[HALO + 1][2][DIGITS], down[DOWN][DIGITS];
+    const band_plan &plan;
 
-    __device__ __forceinline__ explicit separable_engine(const band_plan &plan)
-        : scale{plan.scale[0], plan.scale[0]}, delta{plan.delta[0], plan.delta[0]}
+    __device__ __forceinline__ explicit separable_engine(const band_plan &given) : plan(given)
     {
-        const uint4 *const own = plan.fragments + threadIdx.x % WARP;
+        const uint4 *next = plan.fragments + threadIdx.x % WARP;
 #pragma unroll
-        for (int i = 0; i < 2 * (HALO + 1); i++)
-            across[i / 2][i % 2] = __ldg(own + i * WARP);
+        for (int i = 0; i < 2 * (HALO + 1) * DIGITS; i++, next += WARP)
+            across[i / DIGITS / 2][i / DIGITS % 2][i % DIGITS] = __ldg(next);
 #pragma unroll
-        for (int i = 0; i < DOWN; i++)
-            down[i] = __ldg(own + (2 * (HALO + 1) + i) * WARP);
+        for (int i = 0; i < DOWN * DIGITS; i++, next += WARP)
+            down[i / DIGITS][i % DIGITS] = __ldg(next);
     }
 
     __device__ __forceinline__ row_group sum_rows(const uint8_t *rows) const
@@ -42,16 +52,23 @@ struct separable_engine {
         for (int chunk = 0; chunk < STRIP_BYTES / CHUNK; chunk++) {
             int4 upper = {}, lower = {};
 #pragma unroll
-            for (int i = 0; i <= HALO; i++) {
-                const uint4 bytes = input[chunk / 2 + i];
-                multiply_add<false>(upper, across[i][chunk % 2], bytes.x, bytes.y);
-                multiply_add<false>(lower, across[i][chunk % 2], bytes.z, bytes.w);
+            for (int digit = 0; digit < DIGITS; digit++) {
+                upper = next_digit(upper, digit ? plan.row_bias : 0);
+                lower = next_digit(lower, digit ? plan.row_bias : 0);
+#pragma unroll
+                for (int i = 0; i <= HALO; i++) {
+                    const uint4 bytes = input[chunk / 2 + i];
+                    multiply_add<SIGNED>(upper, across[i][chunk % 2][digit], bytes.x, bytes.y);
+                    multiply_add<SIGNED>(lower, across[i][chunk % 2][digit], bytes.z, bytes.w);
+                }
             }
+            const auto pair = [](uint32_t first, uint32_t second) {
+                return DIGITS == 2 ? __byte_perm(first, second, 0x6521) : first + second * 65536;
+            };
 #pragma unroll
             for (int half = 0; half < 2; half++) {
-                const uint32_t first = half ? upper.z + (upper.w << 16) : upper.x + (upper.y << 16);
-                const uint32_t second =
-                    half ? lower.z + (lower.w << 16) : lower.x + (lower.y << 16);
+                const uint32_t first = half ? pair(upper.z, upper.w) : pair(upper.x, upper.y);
+                const uint32_t second = half ? pair(lower.z, lower.w) : pair(lower.x, lower.y);
                 group.digits[2 * chunk + half][0] = __byte_perm(first, second, 0x7531);
                 group.digits[2 * chunk + half][1] = __byte_perm(first, second, 0x6420);
             }
@@ -59,8 +76,27 @@ struct separable_engine {
         return group;
     }
 
-    __device__ __forceinline__ void run(const uint8_t *strip, strip_writer &writer) const
+    __device__ __forceinline__ int4 sum_columns(const row_group (&groups)[GROUPS], int index) const
     {
+        int4 sums = {};
+        const auto add = [&](int tap_digit, int sum_digit) {
+#pragma unroll
+            for (int i = 0; i < DOWN; i++)
+                multiply_add<SIGNED>(sums, down[i][tap_digit],
+                                     groups[2 * i].digits[index][sum_digit],
+                                     groups[min(2 * i + 1, GROUPS - 1)].digits[index][sum_digit]);
+        };
+        add(0, 0);
+        sums = next_digit(sums, FORM == GAUSSIAN_TAPS ? 1 << 15 : 0);
+        add(0, 1);
+        if (DIGITS == 2)
+            add(DIGITS - 1, 0);
+        return sums;
+    }
+
+    __device__ __forceinline__ void run(const uint8_t *strip, strip_writer<PITCH> &writer) const
+    {
+        const float2 scale = {plan.scale[0], plan.scale[0]}, delta = {plan.delta[0], plan.delta[0]};
         row_group groups[GROUPS];
 #pragma unroll
         for (int i = 1; i < GROUPS; i++, strip += STEP_ROWS * PITCH)
@@ -73,20 +109,8 @@ struct separable_engine {
             groups[GROUPS - 1] = sum_rows(strip);
 #pragma unroll
             for (int index = 0; index < PRODUCTS; index++) {
-                int4 sums = {};
-#pragma unroll
-                for (int digit = 0; digit < 2; digit++) {
-                    const int half = GAUSSIAN && digit ? 1 << 15 : 0;
-                    sums = make_int4(256 * sums.x + half, 256 * sums.y + half, 256 * sums.z + half,
-                                     256 * sums.w + half);
-#pragma unroll
-                    for (int i = 0; i < DOWN; i++)
-                        multiply_add<false>(sums, down[i], groups[2 * i].digits[index][digit],
-                                            2 * i + 1 < GROUPS
-                                                ? groups[(2 * i + 1) % GROUPS].digits[index][digit]
-                                                : 0);
-                }
-                if (GAUSSIAN)
+                const int4 sums = sum_columns(groups, index);
+                if (FORM == GAUSSIAN_TAPS)
                     writer.put(index, __byte_perm(sums.x, sums.y, 0x62),
                                __byte_perm(sums.z, sums.w, 0x62));
                 else
@@ -100,8 +124,11 @@ struct separable_engine {
 template <int HALO, int GROUPS>
 static int launch_size(const cvg_filter_pass &pass, const cvg_band_taps &taps, void *stream)
 {
-    return pass.half_up ? launch_band<separable_engine<HALO, GROUPS, true>>(pass, taps, stream)
-                        : launch_band<separable_engine<HALO, GROUPS, false>>(pass, taps, stream);
+    if (taps.digits == 2)
+        return launch_band<separable_engine<HALO, GROUPS, FINE_TAPS>>(pass, taps, stream);
+    return pass.half_up
+               ? launch_band<separable_engine<HALO, GROUPS, GAUSSIAN_TAPS>>(pass, taps, stream)
+               : launch_band<separable_engine<HALO, GROUPS, WHOLE_TAPS>>(pass, taps, stream);
 }
 
 int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream)

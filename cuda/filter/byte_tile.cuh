@@ -13,7 +13,8 @@ enum {
     CHUNK = 16,
     STRIP_BYTES = 64,
     STEP_ROWS = 16,
-    MOST_STEPS = 4,
+    USUAL_STEPS = 4,
+    MOST_STEPS = 6, /* a thread for each row of the tile */
     TILE_WARPS = 4,
     TILE_THREADS = TILE_WARPS * WARP,
     TILE_BYTES = TILE_WARPS * STRIP_BYTES,
@@ -28,6 +29,7 @@ struct band_plan {
     unsigned kept_channels;
     float scale[4], delta[4]; /* by a byte's place in its word */
     const uint4 *fragments;
+    int row_bias;
     int steps, tiles_across;
 };
 
@@ -112,6 +114,8 @@ static __device__ __forceinline__ void load_tile(const band_plan &plan, int x, i
     const int first_row = threadIdx.x / CHUNKS;
     const bool has_chunk = first_row < ROUND_ROWS && at >= whole_begin && at < whole_end;
     const bool inner_rows = top >= -src.parent.top && top + rows <= src.rows + src.parent.bottom;
+    prefetch_area(src, {x / channels, y, min(TILE_BYTES / channels, src.cols - x / channels),
+                        rows - (box.height - 1)});
     await_earlier_work();
     if (has_chunk && aligned && inner_rows) {
         const uint8_t *in =
@@ -175,15 +179,17 @@ static __device__ __noinline__ void store_unaligned(const uint8_t *staging, uint
     }
 }
 
-/* Where a warp's results go: through shared memory, to be stored as whole rows. */
+/* Where a warp's results go: through shared memory, to be stored as whole rows. In that, lane
+ * 8 c + r takes chunk c of rows r and r + 8. */
+template <int PITCH>
 struct strip_writer {
     const band_plan &plan;
     uint8_t *staging;
-    const uint8_t *centre; /* the input under the step's first output */
-    int pitch;
-    uint8_t *out;
+    const uint8_t *centre; /* the input under this lane's first chunk */
+    uint8_t *out;          /* that chunk */
     int length, rows;
-    uint4 keep;
+    bool direct;
+    uint32_t choices[3]; /* byte selectors that take the kept channels from the input */
 
     /* Two bytes of row g and two of row g + 8, in the 8 bytes of product `index`. */
     __device__ __forceinline__ void put(int index, uint32_t upper, uint32_t lower) const
@@ -203,52 +209,63 @@ struct strip_writer {
 
     __device__ __forceinline__ void end_step()
     {
-        const int lane = threadIdx.x % WARP;
-        const int x = lane / 8 * CHUNK;
-        const bool direct = rows_aligned(plan.dst, CHUNK) && length % CHUNK == 0;
+        const int row = threadIdx.x % 8;
+        const int x = threadIdx.x % WARP / 8 * CHUNK;
+        uint4 *const staged = (uint4 *)(staging + row * STAGING_PITCH + x);
+        enum { LOWER = 8 * STAGING_PITCH / CHUNK };
         __syncwarp();
-#pragma unroll
-        for (int half = 0, row = lane % 8; half < 2; half++, row += 8) {
-            uint4 *const staged = (uint4 *)(staging + row * STAGING_PITCH + x);
-            uint4 value = *staged;
-            if (plan.kept_channels) {
-                const uint4 old = *(const uint4 *)(centre + row * pitch + x);
-                value = make_uint4(
-                    (value.x & ~keep.x) | (old.x & keep.x), (value.y & ~keep.y) | (old.y & keep.y),
-                    (value.z & ~keep.z) | (old.z & keep.z), (value.w & ~keep.w) | (old.w & keep.w));
-                if (!direct)
-                    *staged = value;
-            }
-            if (direct && row < rows && x < length)
-                *(uint4 *)(out + row * plan.dst.step + x) = value;
+        uint4 upper = staged[0], lower = staged[LOWER];
+        if (plan.kept_channels) {
+            upper = keep_bytes(upper, *(const uint4 *)centre);
+            lower = keep_bytes(lower, *(const uint4 *)(centre + 8 * PITCH));
+            centre += STEP_ROWS * PITCH;
         }
-        __syncwarp();
         if (!direct) {
-            store_unaligned(staging, out, plan.dst.step, length, min(rows, STEP_ROWS));
+            staged[0] = upper;
+            staged[LOWER] = lower;
             __syncwarp();
+            store_unaligned(staging, out - row * plan.dst.step - x, plan.dst.step, length,
+                            min(rows, STEP_ROWS));
+        } else if (x < length) {
+            if (row < rows)
+                *(uint4 *)out = upper;
+            if (row + 8 < rows)
+                *(uint4 *)(out + 8 * plan.dst.step) = lower;
         }
-        centre += STEP_ROWS * pitch;
+        __syncwarp();
         out += STEP_ROWS * plan.dst.step;
         rows -= STEP_ROWS;
     }
+
+    __device__ __forceinline__ uint4 keep_bytes(uint4 made, uint4 old) const
+    {
+        return make_uint4(
+            __byte_perm(made.x, old.x, choices[0]), __byte_perm(made.y, old.y, choices[1]),
+            __byte_perm(made.z, old.z, choices[2]), __byte_perm(made.w, old.w, choices[0]));
+    }
+
+    /* For a chunk at byte `at` of the row. Three words hold a whole number of pixels. */
+    __device__ __forceinline__ void choose_kept_bytes(int at)
+    {
+        const int channels = plan.dst.channels;
+        const unsigned every_pixel = channels == 1   ? 0xFFFF
+                                     : channels == 2 ? 0x5555
+                                     : channels == 3 ? 0x9249
+                                                     : 0x1111;
+        const unsigned bits = plan.kept_channels * every_pixel >> (channels == 3 ? at % 3 : 0);
+#pragma unroll
+        for (int word = 0; word < 3; word++) {
+            const unsigned four = bits >> 4 * word;
+            choices[word] =
+                0x3210 | (four & 1) << 2 | (four & 2) << 5 | (four & 4) << 8 | (four & 8) << 11;
+        }
+    }
 };
 
-/* A byte of ones for each byte of the chunk at `at` whose channel is kept. */
-static __device__ __forceinline__ uint4 kept_bytes(unsigned kept, int channels, int at)
-{
-    const unsigned every_pixel = channels == 1   ? 0xFFFFFF
-                                 : channels == 2 ? 0x555555
-                                 : channels == 3 ? 0x249249
-                                                 : 0x111111;
-    const unsigned bits = kept * every_pixel >> (channels == 3 ? at % 3 : 0);
-    const auto spread = [&](int word) {
-        return ((bits >> 4 * word & 15) * 0x204081 & 0x01010101) * 0xFF;
-    };
-    return make_uint4(spread(0), spread(1), spread(2), spread(3));
-}
-
 /* An Engine is made from the plan, has HALO chunks on each side and EXTRA_ROWS below, and its run()
- * takes the strip's first input byte, halo included, and the writer. */
+ * takes the strip's first input byte, halo included, and the writer.
+ *
+ * Do not cap the registers: ptxas 13.0 has lost operands of mma when made to spill here. */
 template <typename Engine>
 static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const band_plan plan)
 {
@@ -263,17 +280,20 @@ static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const band_p
     load_tile<Engine::HALO>(plan, tile_x, y, tile);
 
     const uint8_t *const strip = tile + warp * STRIP_BYTES;
-    strip_writer writer = {plan,
-                           staging[warp],
-                           strip + plan.footprint.anchor_y * PITCH + Engine::HALO * CHUNK,
-                           PITCH,
-                           (uint8_t *)plan.dst.data + y * plan.dst.step + x,
-                           min(STRIP_BYTES, plan.dst.cols * plan.dst.channels - x),
-                           min(plan.steps * STEP_ROWS, plan.dst.rows - y),
-                           {}};
+    const int row = threadIdx.x % 8;
+    const int chunk_x = threadIdx.x % WARP / 8 * CHUNK;
+    const int length = min(STRIP_BYTES, plan.dst.cols * plan.dst.channels - x);
+    strip_writer<PITCH> writer = {
+        plan,
+        staging[warp],
+        strip + (plan.footprint.anchor_y + row) * PITCH + Engine::HALO * CHUNK + chunk_x,
+        (uint8_t *)plan.dst.data + (y + row) * plan.dst.step + x + chunk_x,
+        length,
+        min(plan.steps * STEP_ROWS, plan.dst.rows - y),
+        rows_aligned(plan.dst, CHUNK) && length % CHUNK == 0,
+        {}};
     if (plan.kept_channels)
-        writer.keep =
-            kept_bytes(plan.kept_channels, plan.dst.channels, x + threadIdx.x % WARP / 8 * CHUNK);
+        writer.choose_kept_bytes(x + chunk_x);
     if (writer.length > 0)
         engine.run(strip, writer);
 }
@@ -291,21 +311,31 @@ static int launch_band(const cvg_filter_pass &pass, const cvg_band_taps &taps, v
                       {},
                       {},
                       (const uint4 *)taps.fragments,
-                      MOST_STEPS,
+                      taps.row_bias,
+                      USUAL_STEPS,
                       cvg_ceil_div(pass.dst.cols * pass.dst.channels, TILE_BYTES)};
     for (int i = 0; i < 4; i++) {
         plan.border_value[i] = (uint8_t)pass.border_value[i];
         plan.scale[i] = (float)pass.scale[i];
         plan.delta[i] = (float)pass.delta[i];
     }
-    const auto blocks = [&] {
-        return (size_t)plan.tiles_across * cvg_ceil_div(pass.dst.rows, plan.steps * STEP_ROWS);
+    const auto blocks = [&](int steps) {
+        return (size_t)plan.tiles_across * cvg_ceil_div(pass.dst.rows, steps * STEP_ROWS);
     };
-    /* Shorter tiles repeat more halo, but spread a small frame over the GPU. */
-    for (const size_t enough = 2 * multiprocessor_count(); plan.steps > 1 && blocks() < enough;)
+    const auto bytes = [](int steps) {
+        return (size_t)(steps * STEP_ROWS + Engine::EXTRA_ROWS) * tile_pitch(Engine::HALO);
+    };
+    /* Shorter tiles spread a small frame over the GPU, and taller ones can save a second round. */
+    static const int resident =
+        resident_blocks(filter_bytes<Engine>, TILE_THREADS, bytes(USUAL_STEPS));
+    const size_t multiprocessors = multiprocessor_count();
+    while (plan.steps > 1 && blocks(plan.steps) < 2 * multiprocessors)
         plan.steps /= 2;
-    const size_t bytes = (plan.steps * STEP_ROWS + Engine::EXTRA_ROWS) * tile_pitch(Engine::HALO);
-    return launch(filter_bytes<Engine>, blocks(), TILE_THREADS, bytes, plan, stream);
+    if (blocks(MOST_STEPS) <= resident * multiprocessors)
+        while (blocks(plan.steps) > resident * multiprocessors)
+            plan.steps++;
+    return launch(filter_bytes<Engine>, blocks(plan.steps), TILE_THREADS, bytes(plan.steps), plan,
+                  stream);
 }
 
 #endif

@@ -32,19 +32,19 @@ static __device__ __forceinline__ int2 find_place(int units_across)
                      blockIdx.x / blocks_across * ROWS);
 }
 
-template <typename T>
+template <typename T, int COUNT>
 static __device__ __forceinline__ void move_pixel(const move_plan &plan, int x, int first_y)
 {
-    T values[ROWS][ROUTES];
+    T values[COUNT][ROUTES];
 #pragma unroll
-    for (int i = 0; i < ROWS * ROUTES; i++) {
+    for (int i = 0; i < COUNT * ROUTES; i++) {
         const channel_view &from = plan.from[i % ROUTES];
         const int y = min(first_y + i / ROUTES, plan.rows - 1);
         values[i / ROUTES][i % ROUTES] =
             from.data ? __ldg(from.row<T>(y) + x * from.stride) : (T)plan.constant;
     }
 #pragma unroll
-    for (int i = 0; i < ROWS * ROUTES; i++) {
+    for (int i = 0; i < COUNT * ROUTES; i++) {
         const channel_view &to = plan.to[i % ROUTES];
         if (first_y + i / ROUTES < plan.rows && i % ROUTES < plan.count)
             to.row<T>(first_y + i / ROUTES)[x * to.stride] = values[i / ROUTES][i % ROUTES];
@@ -57,7 +57,7 @@ static __global__ __launch_bounds__(THREADS) void move_pixels(const move_plan pl
     const int2 at = find_place(plan.cols);
     await_earlier_work();
     if (at.x < plan.cols)
-        move_pixel<T>(plan, at.x, at.y);
+        move_pixel<T, ROWS>(plan, at.x, at.y);
 }
 
 template <int CHANNELS>
@@ -91,6 +91,14 @@ static __device__ __forceinline__ quad<CHANNELS> transpose(const uint32_t *from)
     return to;
 }
 
+/* Not unrolled, so that it leaves the kernel's registers to the quads. */
+static __device__ __forceinline__ void move_row_end(const move_plan &plan, int first_x, int first_y)
+{
+#pragma unroll 1
+    for (int i = 0; i < (plan.cols - first_x) * ROWS; i++)
+        move_pixel<uint8_t, 1>(plan, first_x + i / ROWS, first_y + i % ROWS);
+}
+
 /* IN and OUT are a frame's channels, or 1 for planes. */
 template <int IN, int OUT>
 static __global__ __launch_bounds__(THREADS) void move_quads(const move_plan plan)
@@ -99,19 +107,18 @@ static __global__ __launch_bounds__(THREADS) void move_quads(const move_plan pla
     const int2 at = find_place(cvg_ceil_div(plan.cols, 4));
     await_earlier_work();
     if (at.x >= plan.cols / 4) {
-        for (int x = 4 * at.x; x < plan.cols; x++)
-            move_pixel<uint8_t>(plan, x, at.y);
+        move_row_end(plan, 4 * at.x, at.y);
         return;
     }
+    quad<IN> loaded[ROWS] = {};
+#pragma unroll
+    for (int row = 0; row < ROWS && IN > 1; row++)
+        loaded[row] = plan.frame.row<quad<IN>>(min(at.y + row, plan.rows - 1))[at.x];
     uint32_t routed[ROWS][USED];
 #pragma unroll
     for (int row = 0; row < ROWS; row++) {
         const int y = min(at.y + row, plan.rows - 1);
-        quad<IN> channels = {};
-        if (IN > 1) {
-            const quad<IN> pixels = plan.frame.row<quad<IN>>(y)[at.x];
-            channels = transpose<IN, false>(pixels.words);
-        }
+        const quad<IN> channels = transpose<IN, false>(loaded[row].words);
 #pragma unroll
         for (int i = 0; i < USED; i++) {
             const channel_view &from = plan.from[i];

@@ -7,29 +7,44 @@
 #include "core/kernel.cuh"
 #include "filter/plan.h"
 
-enum { RUN = 16, TILE_ROWS = 2 * RUN, MOST_THREADS = 512 };
+enum { RUN = 16, TILE_ROWS = 2 * RUN };
 
 struct float_plan {
     cvg_filter_pass pass;
     cvg_float_taps taps;
     cvg_mat original;
-    int tile_cols;  /* pixels */
-    cvg_size block; /* of taps */
-    int pitch, table_rows;
+    int tile_cols, tiles_across; /* of output pixels: as many runs as the halo leaves room for */
+    cvg_size block;              /* of taps */
+};
+
+template <typename SumType, int CHANNEL_COUNT, bool IS_SEPARABLE>
+struct float_form {
+    typedef SumType Sum;
+    static const bool SEPARABLE = IS_SEPARABLE;
+    enum {
+        CHANNELS = CHANNEL_COUNT,
+        /* 184 doubles leave room for the table of the tallest kernel. */
+        COLUMNS = CHANNELS == 1                  ? 128
+                  : sizeof(Sum) == sizeof(float) ? 256
+                                                 : 184,
+        PITCH = COLUMNS + 1,
+        THREADS = 2 * COLUMNS,
+        BLOCKS_AN_SM = 4096 / (int)sizeof(Sum) / THREADS
+    };
 };
 
 /* Calls `work` with a value of the depth's type. */
 template <typename Sum, typename Work>
 static __device__ __forceinline__ void with_type(cvg_depth depth, Work work)
 {
-    if (depth == CVG_8U)
+    if (depth == CVG_32F)
+        work(float());
+    else if (depth == CVG_8U)
         work(uint8_t());
     else if (depth == CVG_16U)
         work(uint16_t());
-    else if (depth == CVG_16S)
+    else if (depth == CVG_16S || sizeof(Sum) == sizeof(float))
         work(int16_t());
-    else if (depth == CVG_32F || sizeof(Sum) == sizeof(float))
-        work(float());
     else if (depth == CVG_32S)
         work(int32_t());
     else
@@ -37,18 +52,34 @@ static __device__ __forceinline__ void with_type(cvg_depth depth, Work work)
 }
 
 template <typename T, typename Sum>
-static __device__ __forceinline__ T rounded(Sum value)
+static __device__ __forceinline__ T rounded(Sum value, bool half_up)
 {
     if (T(0.5) != 0)
         return (T)value;
-    const int whole = sizeof(Sum) == sizeof(float) ? __float2int_rn(value) : __double2int_rn(value);
+    const int whole = half_up                        ? (int)(value + Sum(0.5))
+                      : sizeof(Sum) == sizeof(float) ? __float2int_rn(value)
+                                                     : __double2int_rn(value);
     if (sizeof(T) == sizeof(int))
         return (T)whole;
     const int low = T(-1) < 0 ? INT16_MIN : 0;
     return (T)min(max(whole, low), low + (sizeof(T) == 1 ? UINT8_MAX : UINT16_MAX));
 }
 
-/* sums[i] += taps[k] * input(i + k). A zero tap is skipped, so that it cannot spread a NaN. */
+/* A zero tap is skipped, so that it cannot spread a NaN. A predicate costs less than a branch. */
+static __device__ __forceinline__ void add_tap(float &sum, float tap, float value)
+{
+    asm("{ .reg .pred p; setp.neu.f32 p, %1, 0f00000000; @p fma.rn.f32 %0, %1, %2, %0; }"
+        : "+f"(sum)
+        : "f"(tap), "f"(value));
+}
+
+static __device__ __forceinline__ void add_tap(double &sum, double tap, double value)
+{
+    if (tap != 0)
+        sum = fma(tap, value, sum);
+}
+
+/* sums[i] += taps[k] * input(i + k) */
 template <typename Sum, typename Input>
 static __device__ __forceinline__ void run_taps(Input input, const Sum *taps, int count,
                                                 Sum (&sums)[RUN])
@@ -61,207 +92,245 @@ static __device__ __forceinline__ void run_taps(Input input, const Sum *taps, in
 #pragma unroll
     for (int i = 0; i < RUN - 1; i++)
         window[i] = input(i);
+    int first = 0;
 #pragma unroll 1
-    for (int first = 0;;) {
+    for (; count - first > CVG_TAP_CHUNK; first += CVG_TAP_CHUNK) {
         const chunk now = *(const chunk *)(taps + first);
 #pragma unroll
         for (int k = 0; k < CVG_TAP_CHUNK; k++)
-            if (first + k < count)
-                window[RUN - 1 + k] = input(first + RUN - 1 + k);
+            window[RUN - 1 + k] = input(first + RUN - 1 + k);
 #pragma unroll
-        for (int k = 0; k < CVG_TAP_CHUNK; k++) {
-            if (first + k >= count)
-                return;
-            if (now.taps[k] == 0)
-                continue;
-#pragma unroll
-            for (int i = 0; i < RUN; i++)
-                sums[i] = fma(now.taps[k], window[i + k], sums[i]);
-        }
-        if ((first += CVG_TAP_CHUNK) >= count)
-            return;
+        for (int i = 0; i < CVG_TAP_CHUNK * RUN; i++)
+            add_tap(sums[i % RUN], now.taps[i / RUN], window[i % RUN + i / RUN]);
 #pragma unroll
         for (int i = 0; i < RUN - 1; i++)
             window[i] = window[i + CVG_TAP_CHUNK];
     }
-}
-
-/* `rows` holds the address of each input row in the parent, or null for the constant. */
-template <typename T, typename Sum, bool SEPARABLE>
-static __device__ __forceinline__ void fill_tile(const float_plan &plan, const T *const *rows,
-                                                 int row_count, int x, int cols, Sum *tile)
-{
-    const cvg_filter_pass &pass = plan.pass;
-    const int channels = pass.src.channels;
-    const int elements = cols * channels;
-    for (int task = threadIdx.x; task < 2 * elements; task += blockDim.x) {
-        const bool lower = task >= elements;
-        const int element = lower ? task - elements : task;
-        const int channel = element % channels;
-        const int column = cvg_parent_column(&pass.src, x + element / channels, pass.border_x);
-        const int offset = column * channels + channel;
-        const Sum constant = (Sum)pass.border_value[channel];
-        const int top = !lower ? 0 : SEPARABLE ? RUN : row_count / 2;
-        const auto input = [&](int row) {
-            const T *const pixels = rows[top + row];
-            return pixels && column >= 0 ? (Sum)__ldg(pixels + offset) : constant;
-        };
-        Sum *const out = tile + top * plan.pitch + element;
-        if (SEPARABLE) {
-            Sum sums[RUN] = {};
-            run_taps(input, (const Sum *)plan.taps.columns + channel * plan.taps.column_stride,
-                     pass.footprint.height, sums);
+    const chunk last = *(const chunk *)(taps + first);
+    const int left = count - first;
 #pragma unroll
-            for (int i = 0; i < RUN; i++)
-                out[i * plan.pitch] = sums[i];
-            continue;
-        }
-        const int count = lower ? row_count - top : row_count / 2;
-        for (int first = 0; first < count; first += RUN + 4) {
-            Sum values[RUN + 4];
+    for (int k = 0; k < CVG_TAP_CHUNK; k++)
+        window[RUN - 1 + k] = k < left ? input(first + RUN - 1 + k) : 0;
 #pragma unroll
-            for (int i = 0; i < RUN + 4; i++)
-                if (first + i < count)
-                    values[i] = input(first + i);
+    for (int k = 0; k < CVG_TAP_CHUNK; k++) {
+        if (k % 2 && k >= left)
+            return;
 #pragma unroll
-            for (int i = 0; i < RUN + 4; i++)
-                if (first + i < count)
-                    out[(first + i) * plan.pitch] = values[i];
-        }
+        for (int i = 0; i < RUN; i++)
+            add_tap(sums[i], last.taps[k], window[i + k]);
     }
 }
 
-template <typename T, typename Sum>
-static __device__ __forceinline__ void store_tile(const float_plan &plan, const Sum *tile, int x,
-                                                  int y, int cols)
+/* This thread's half of a column of the tile, from input rows 0 to `rows` - 1. */
+template <typename Form, typename Input>
+static __device__ __forceinline__ void fill_column(const float_plan &plan, Input input, int rows,
+                                                   int channel, typename Form::Sum *out)
 {
+    typedef typename Form::Sum Sum;
+    if (Form::SEPARABLE) {
+        Sum sums[RUN] = {};
+        run_taps(input, (const Sum *)plan.taps.columns + channel * plan.taps.column_stride,
+                 plan.pass.footprint.height, sums);
+#pragma unroll
+        for (int i = 0; i < RUN; i++)
+            out[i * Form::PITCH] = sums[i];
+    }
+    enum { BATCH = RUN + 4 };
+#pragma unroll 1
+    for (int first = 0; !Form::SEPARABLE && first < rows;
+         first += BATCH, out += BATCH * Form::PITCH) {
+        Sum values[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            values[i] = input(min(first + i, rows - 1));
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            if (first + i < rows)
+                out[i * Form::PITCH] = values[i];
+    }
+}
+
+/* Input pixels from (x, y) on. Near a border, `table` gets the number of each row in the parent, or
+ * -1. */
+template <typename Form>
+static __device__ __forceinline__ void fill_tile(const float_plan &plan, int x, int y, int cols,
+                                                 int rows, int *table, typename Form::Sum *tile)
+{
+    typedef typename Form::Sum Sum;
     const cvg_filter_pass &pass = plan.pass;
-    const int channels = pass.dst.channels;
-    const int half = blockDim.x / 2;
-    const int top = threadIdx.x >= half ? RUN : 0;
-    const int element = threadIdx.x - (top ? half : 0);
-    const int channel = element % channels;
-    const int rows = pass.dst.rows - y - top;
-    if (element >= cols * channels)
+    const cvg_mat &src = pass.src;
+    const bool plain = y >= -src.parent.top && y + rows <= src.rows + src.parent.bottom &&
+                       src.step <= INT32_MAX &&
+                       (pass.border_x != CVG_BORDER_CONSTANT || (x >= 0 && x + cols <= src.cols));
+    if (!plain) {
+        for (int row = threadIdx.x; row < rows; row += Form::THREADS)
+            table[row] = cvg_parent_row(&src, y + row, pass.border_y);
+        __syncthreads();
+    }
+    const bool lower = threadIdx.x >= Form::COLUMNS;
+    const int element = threadIdx.x - (lower ? Form::COLUMNS : 0);
+    if (element >= cols * Form::CHANNELS)
         return;
-    const size_t offset = sizeof(T) * (x * channels + element);
-    char *out = (char *)pass.dst.data + (y + top) * pass.dst.step + offset;
+    const int channel = element % Form::CHANNELS;
+    const int column = cvg_parent_column(&src, x + element / Form::CHANNELS, pass.border_x);
+    const int offset = (column - src.parent.left) * Form::CHANNELS + channel;
+    const int top = !lower ? 0 : Form::SEPARABLE ? RUN : rows / 2;
+    const int count = lower ? rows - top : rows / 2;
+    Sum *const out = tile + top * Form::PITCH + element;
+    with_type<Sum>(src.depth, [&](auto pixel) {
+        typedef decltype(pixel) T;
+        if (plain) {
+            const int step = (int)src.step;
+            const char *const in =
+                (const char *)((const T *)src.data + offset) + (ptrdiff_t)(y + top) * step;
+            const auto input = [&](int row) {
+                return (Sum) + __ldg((const T *)(in + (ptrdiff_t)row * step));
+            };
+            fill_column<Form>(plan, input, count, channel, out);
+            return;
+        }
+        const Sum constant = (Sum)pass.border_value[channel];
+        const char *const in =
+            (const char *)((const T *)src.data + offset) - src.parent.top * src.step;
+        const auto input = [&](int row) {
+            const int at = table[top + row];
+            return (at | column) >= 0 ? (Sum) + __ldg((const T *)(in + (unsigned)at * src.step))
+                                      : constant;
+        };
+        fill_column<Form>(plan, input, count, channel, out);
+    });
+}
+
+template <typename Form, typename T>
+static __device__ __forceinline__ void
+store_tile(const float_plan &plan, const typename Form::Sum *tile, int x, int y, int cols)
+{
+    typedef typename Form::Sum Sum;
+    const cvg_filter_pass &pass = plan.pass;
+    const int top = threadIdx.x >= Form::COLUMNS ? RUN : 0;
+    const int element = threadIdx.x - (top ? Form::COLUMNS : 0);
+    const int channel = element % Form::CHANNELS;
+    const int rows = min(pass.dst.rows - y - top, RUN);
+    if (element >= cols * Form::CHANNELS)
+        return;
+    const size_t offset = sizeof(T) * (x * Form::CHANNELS + element);
+    char *const out = (char *)pass.dst.data + (y + top) * pass.dst.step + offset;
     if (pass.kept_channels >> channel & 1) {
         const char *const in =
             (const char *)plan.original.data + (y + top) * plan.original.step + offset;
 #pragma unroll 4
-        for (int row = 0; row < min(rows, RUN); row++, out += pass.dst.step)
-            *(T *)out = __ldg((const T *)(in + row * plan.original.step));
+        for (int row = 0; row < rows; row++)
+            *(T *)(out + row * pass.dst.step) = __ldg((const T *)(in + row * plan.original.step));
         return;
     }
     const Sum scale = (Sum)pass.scale[channel];
     const Sum delta = (Sum)pass.delta[channel];
     const bool half_up = T(-1) > 0 && pass.half_up >> channel & 1;
-    tile += top * plan.pitch + element;
+    tile += top * Form::PITCH + element;
+    const auto store = [&](int row, auto step) {
+        *(T *)(out + (ptrdiff_t)row * step) =
+            rounded<T>(fma(tile[row * Form::PITCH], scale, delta), half_up);
+    };
+    if (rows == RUN && pass.dst.step <= INT32_MAX) {
 #pragma unroll
-    for (int row = 0; row < RUN; row++, out += pass.dst.step) {
-        const Sum value = fma(tile[row * plan.pitch], scale, delta);
-        if (row < rows)
-            *(T *)out = rounded<T>(half_up ? floor(value + Sum(0.5)) : value);
+        for (int row = 0; row < RUN; row++)
+            store(row, (int)pass.dst.step);
+        return;
     }
+#pragma unroll 1
+    for (int row = 0; row < rows; row++)
+        store(row, pass.dst.step);
 }
 
-template <typename Sum, bool SEPARABLE>
-static __global__ __launch_bounds__(MOST_THREADS, sizeof(Sum) == sizeof(float)
-                                                      ? 2
-                                                      : 1) void filter_floats(const float_plan plan)
+template <typename Form>
+static __global__ __launch_bounds__(Form::THREADS,
+                                    Form::BLOCKS_AN_SM) void filter_floats(const float_plan plan)
 {
-    extern __shared__ const char *rows[];
-    Sum *const tile = (Sum *)(rows + plan.table_rows);
-    const cvg_filter_pass &pass = plan.pass;
-    const cvg_footprint box = pass.footprint;
-    const int channels = pass.src.channels;
-    const int across = cvg_ceil_div(pass.dst.cols, plan.tile_cols);
-    const int x = blockIdx.x % across * plan.tile_cols;
-    const int y = blockIdx.x / across * TILE_ROWS;
-    const int cols = min(plan.tile_cols, pass.dst.cols - x);
-    const int channel = threadIdx.x / WARP % channels;
-    const int run_x = threadIdx.x / WARP / channels * RUN;
-    Sum *const own = tile + threadIdx.x % WARP * plan.pitch + run_x * channels + channel;
+    typedef typename Form::Sum Sum;
+    extern __shared__ double shared[];
+    Sum *const tile = (Sum *)shared;
+    int *const table =
+        (int *)(tile +
+                Form::PITCH * (Form::SEPARABLE ? TILE_ROWS : TILE_ROWS - 1 + plan.block.height));
+    const cvg_footprint box = plan.pass.footprint;
+    const int x = blockIdx.x % plan.tiles_across * plan.tile_cols;
+    const int y = blockIdx.x / plan.tiles_across * TILE_ROWS;
+    const int cols = min(plan.tile_cols, plan.pass.dst.cols - x);
+    const int channel = threadIdx.x / WARP % Form::CHANNELS;
+    const int run_x = threadIdx.x / WARP / Form::CHANNELS * RUN;
+    Sum *const own = tile + threadIdx.x % WARP * Form::PITCH + run_x * Form::CHANNELS + channel;
     const int padded_width = cvg_align(box.width, CVG_TAP_CHUNK);
-    const char *const origin =
-        (const char *)cvg_mat_at(&pass.src, -pass.src.parent.left, -pass.src.parent.top);
+    prefetch_area(plan.pass.src, {x, y, cols, min(TILE_ROWS, plan.pass.src.rows - y)});
     await_earlier_work();
 
     Sum sums[RUN] = {};
     for (int2 first = {0, 0};;) {
         const int width = min(plan.block.width, box.width - first.x);
         const int height = min(plan.block.height, box.height - first.y);
-        for (int row = threadIdx.x; row < TILE_ROWS - 1 + height; row += blockDim.x) {
-            const int at =
-                cvg_parent_row(&pass.src, y - box.anchor_y + first.y + row, pass.border_y);
-            rows[row] = at < 0 ? NULL : origin + at * pass.src.step;
-        }
+        fill_tile<Form>(plan, x - box.anchor_x + first.x, y - box.anchor_y + first.y,
+                        cols + width - 1, TILE_ROWS - 1 + height, table, tile);
         __syncthreads();
-        with_type<Sum>(pass.src.depth, [&](auto pixel) {
-            typedef decltype(pixel) T;
-            fill_tile<T, Sum, SEPARABLE>(plan, (const T *const *)rows, TILE_ROWS - 1 + height,
-                                         x - box.anchor_x + first.x, cols + width - 1, tile);
-        });
-        __syncthreads();
-        const Sum *const taps = (const Sum *)plan.taps.rows + channel * plan.taps.row_stride +
-                                first.y * padded_width + first.x;
-        for (int row = 0; row < (SEPARABLE ? 1 : height) && run_x < cols; row++) {
-            const Sum *const line = own + row * plan.pitch;
-            run_taps([&](int i) { return line[i * channels]; }, taps + row * padded_width, width,
-                     sums);
-        }
+        const Sum *taps = (const Sum *)plan.taps.rows + channel * plan.taps.row_stride +
+                          first.y * padded_width + first.x;
+        const Sum *line = own;
+#pragma unroll 1
+        for (int row = 0; row < (Form::SEPARABLE ? 1 : height) && run_x < cols;
+             row++, line += Form::PITCH, taps += padded_width)
+            run_taps([&](int i) { return line[i * Form::CHANNELS]; }, taps, width, sums);
         __syncthreads();
         if ((first.x += width) == box.width)
             first = {0, first.y + height};
-        if (SEPARABLE || first.y == box.height)
+        if (Form::SEPARABLE || first.y == box.height)
             break;
     }
 
+    if (run_x < cols) {
 #pragma unroll
-    for (int i = 0; i < RUN; i++)
-        own[i * channels] = sums[i];
+        for (int i = 0; i < RUN; i++)
+            own[i * Form::CHANNELS] = sums[i];
+    }
     __syncthreads();
-    with_type<Sum>(pass.dst.depth,
-                   [&](auto pixel) { store_tile<decltype(pixel), Sum>(plan, tile, x, y, cols); });
+    with_type<Sum>(plan.pass.dst.depth,
+                   [&](auto pixel) { store_tile<Form, decltype(pixel)>(plan, tile, x, y, cols); });
 }
 
-/* Sets what follows from the tile's and the block's size, and returns the shared memory. */
-static size_t lay_out(float_plan &plan)
+template <typename Form>
+static int launch_form(float_plan &plan, void *stream)
 {
-    plan.pitch = (plan.tile_cols + plan.block.width - 1) * plan.pass.src.channels | 1;
-    plan.table_rows = TILE_ROWS - 1 + plan.block.height;
-    const size_t tile_rows = plan.taps.separable ? TILE_ROWS : plan.table_rows;
-    return plan.table_rows * sizeof(char *) +
-           tile_rows * plan.pitch * (plan.taps.wide ? sizeof(double) : sizeof(float));
+    const cvg_footprint box = plan.pass.footprint;
+    const size_t row_bytes = Form::PITCH * sizeof(typename Form::Sum);
+    const int most_rows =
+        cvg_min(MOST_SHARED_BYTES / (row_bytes + sizeof(int)) - (TILE_ROWS - 1), 16);
+    plan.block.width =
+        box.width <= CVG_FUSED_WIDTH ? box.width : CVG_FUSED_WIDTH / CVG_TAP_CHUNK * CVG_TAP_CHUNK;
+    plan.block.height = Form::SEPARABLE
+                            ? box.height
+                            : cvg_ceil_div(box.height, cvg_ceil_div(box.height, most_rows));
+    plan.tile_cols = (Form::COLUMNS / Form::CHANNELS - (plan.block.width - 1)) / RUN * RUN;
+    plan.tiles_across = cvg_ceil_div(plan.pass.dst.cols, plan.tile_cols);
+    const size_t table_rows = TILE_ROWS - 1 + plan.block.height;
+    return launch(
+        filter_floats<Form>,
+        (size_t)plan.tiles_across * cvg_ceil_div(plan.pass.dst.rows, TILE_ROWS), Form::THREADS,
+        table_rows * sizeof(int) + (Form::SEPARABLE ? (size_t)TILE_ROWS : table_rows) * row_bytes,
+        plan, stream);
+}
+
+template <typename Sum, bool SEPARABLE>
+static int launch_channels(float_plan &plan, void *stream)
+{
+    static int (*const forms[])(float_plan &, void *) = {
+        launch_form<float_form<Sum, 1, SEPARABLE>>, launch_form<float_form<Sum, 2, SEPARABLE>>,
+        launch_form<float_form<Sum, 3, SEPARABLE>>, launch_form<float_form<Sum, 4, SEPARABLE>>};
+    return forms[plan.pass.src.channels - 1](plan, stream);
 }
 
 int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
                             const cvg_mat *original, void *stream)
 {
-    const int channels = pass->src.channels;
-    float_plan plan = {*pass,
-                       *taps,
-                       *original,
-                       channels == 1 ? 128 : 64,
-                       {pass->footprint.width, pass->footprint.height},
-                       0,
-                       0};
-    while (lay_out(plan) > MOST_SHARED_BYTES) {
-        cvg_size &block = plan.block;
-        if (!taps->separable && block.height > 16)
-            block.height = cvg_ceil_div(block.height, 2);
-        else if (!taps->separable && block.width > (plan.tile_cols > RUN ? 32 : 16))
-            block.width = (int)cvg_align(block.width / 2, CVG_TAP_CHUNK);
-        else if (plan.tile_cols > RUN)
-            plan.tile_cols /= 2;
-        else
-            return cudaErrorInvalidConfiguration;
-    }
-    const auto kernel =
-        taps->wide ? (taps->separable ? filter_floats<double, true> : filter_floats<double, false>)
-                   : (taps->separable ? filter_floats<float, true> : filter_floats<float, false>);
-    const size_t blocks = (size_t)cvg_ceil_div(pass->dst.cols, plan.tile_cols) *
-                          cvg_ceil_div(pass->dst.rows, TILE_ROWS);
-    return launch(kernel, blocks, 2 * plan.tile_cols * channels, lay_out(plan), plan, stream);
+    static int (*const forms[2][2])(float_plan &, void *) = {
+        {launch_channels<float, false>, launch_channels<float, true>},
+        {launch_channels<double, false>, launch_channels<double, true>}};
+    float_plan plan = {*pass, *taps, *original, 0, 0, {}};
+    return forms[taps->wide][taps->separable](plan, stream);
 }

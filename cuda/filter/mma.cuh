@@ -31,15 +31,26 @@ static __device__ __forceinline__ uint4 load_matrices(const uint8_t *row)
         : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right0), "r"(right1))
 #endif
 
+enum signed_side { NONE_SIGNED, LEFT_SIGNED, RIGHT_SIGNED };
+
 /* Adds a 16x32 by 32x8 product. Lane 4 g + t has columns 2 t and 2 t + 1 of rows g and g + 8. */
-template <bool RIGHT_SIGNED>
+template <signed_side SIGNED>
 static __device__ __forceinline__ void multiply_add(int4 &sums, uint4 left, uint32_t right0,
                                                     uint32_t right1)
 {
-    if (RIGHT_SIGNED)
+    if (SIGNED == LEFT_SIGNED)
+        CVG_MMA("s8.u8");
+    else if (SIGNED == RIGHT_SIGNED)
         CVG_MMA("u8.s8");
     else
         CVG_MMA("u8.u8");
+}
+
+/* Makes room for the next digit's product. */
+static __device__ __forceinline__ int4 next_digit(int4 sums, int addend)
+{
+    return make_int4(256 * sums.x + addend, 256 * sums.y + addend, 256 * sums.z + addend,
+                     256 * sums.w + addend);
 }
 
 /* Rounds, saturates and packs into the low two bytes. */

@@ -70,9 +70,7 @@ static cvg_status filter_on_gpu(cvg_call *call, const cvg_filter *filter,
         return cvg_from_cuda(band->separable ? cvg_launch_band_separable(pass, band, stream)
                                              : cvg_launch_band_2d(pass, band, stream),
                              "filtering");
-    const cvg_footprint box = pass->footprint;
-    if (filter->floats.separable &&
-        (box.width > CVG_FUSED_WIDTH || (box.height > CVG_FUSED_HEIGHT && box.width > 1)))
+    if (filter->floats.separable && pass->footprint.width > CVG_FUSED_WIDTH)
         return filter_in_two_passes(call, filter, pass);
     return cvg_from_cuda(cvg_launch_float_filter(pass, &filter->floats, &pass->src, stream),
                          "filtering");

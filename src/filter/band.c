@@ -3,7 +3,9 @@
  * Lane 4 g + t holds four bytes in each register. Of the 16x32 left matrix it has rows g and g + 8
  * at columns 4 t to 4 t + 3, then the same 16 columns on. Of the 32x8 right matrix it has column g
  * at rows 4 t to 4 t + 3, then the same 16 rows on. */
+#include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/status.h"
 #include "filter/handle.h"
@@ -26,26 +28,99 @@ static int reach_in_bytes(const cvg_filter *filter)
     return cvg_max(box.anchor_x, box.width - 1 - box.anchor_x) * filter->spec.params.channels;
 }
 
-/* Row sums have to fit 16 bits, and whole sums a float's 24. */
-static bool fits_separable(const cvg_filter *filter)
+/* How one axis of a separable kernel is held. */
+typedef struct axis {
+    double unit;         /* a tap is a whole number of these */
+    double error;        /* the sum of what that rounding loses */
+    double above, below; /* the sums of the positive and of the negative whole numbers */
+} axis;
+
+static axis measure_axis(const double *values, int count, double unit)
 {
-    const cvg_taps *const taps = &filter->spec.taps[filter->spec.lead];
-    if (!filter->spec.uniform || !taps->separable || !cvg_taps_are_whole(taps) ||
-        reach_in_bytes(filter) > 64 || taps->height > 33 || cvg_taps_gain(taps) > 1 << 16)
-        return false;
-    double row_sum = 0;
-    for (int i = 0; i < taps->width + taps->height; i++) {
-        if (taps->values[i] < 0 || taps->values[i] > UINT8_MAX)
-            return false;
-        row_sum += i < taps->width ? taps->values[i] : 0;
+    axis measured = {unit, 0, 0, 0};
+    for (int i = 0; i < count; i++) {
+        const double whole = rint(values[i] / unit);
+        measured.error += fabs(values[i] - whole * unit);
+        *(whole > 0 ? &measured.above : &measured.below) += fabs(whole);
     }
-    return row_sum <= 257;
+    return measured;
 }
 
-/* The left matrices of both passes. Along the row there is one for each 32 bytes of input and for
- * each half of 32 bytes of output. Down the column there is one for each 32 rows, whose order is
- * the one that the first pass leaves them in. Returns their count. */
-static int make_separable(const cvg_filter *filter, cvg_band_taps *band, fragment *fragments)
+/* The finest unit for two signed bytes a tap and sums of 24 bits. */
+static axis fit_axis(const double *values, int count)
+{
+    double unit = DBL_MIN;
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        unit = fmax(unit, fabs(values[i]) / LARGEST_TWO_DIGITS);
+        sum += fabs(values[i]);
+    }
+    return measure_axis(values, count, fmax(unit, sum / (1 << 16)));
+}
+
+static uint8_t digit_of(double value, bool high)
+{
+    const long whole = lrint(value);
+    const long upper = (long)floor((double)(whole + 128) / 256);
+    return (uint8_t)(high ? upper : whole - 256 * upper);
+}
+
+/* One unsigned byte a tap is exact if row sums fit 16 bits and whole sums a float's 24. */
+static bool fits_one_digit(const cvg_taps *taps)
+{
+    for (int i = 0; i < taps->width + taps->height; i++)
+        if (taps->values[i] < 0 || taps->values[i] > UINT8_MAX)
+            return false;
+    return cvg_taps_are_whole(taps) && measure_axis(taps->values, taps->width, 1).above <= 257 &&
+           cvg_taps_gain(taps) <= 1 << 16;
+}
+
+/* With two digits, a row sum gets a bias and keeps its top 16 bits of 24. The product of the two
+ * low digits is left out, but for its mean. Returns false if all that is too coarse. */
+static bool choose_units(cvg_filter *filter, cvg_band_taps *band, double units[2])
+{
+    const cvg_taps *const taps = &filter->spec.taps[filter->spec.lead];
+    const double *const column_taps = taps->values + taps->width;
+    double scale = taps->scale;
+    double delta = taps->delta;
+    units[0] = units[1] = band->digits = 1;
+    if (!fits_one_digit(taps)) {
+        const axis row = fit_axis(taps->values, taps->width);
+        const axis column = fit_axis(column_taps, taps->height);
+        const double row_gain = (row.above + row.below) * row.unit;
+        const double column_gain = (column.above + column.below) * column.unit;
+        double low_sum = 0;
+        double low_size = 0;
+        for (int y = 0; y < taps->height; y++) {
+            const int low = (int8_t)digit_of(column_taps[y] / column.unit, false);
+            low_sum += low;
+            low_size += abs(low);
+        }
+        scale *= row.unit * column.unit * (1 << 16);
+        const double error =
+            UINT8_MAX * fabs(taps->scale) *
+                (row.error * (column_gain + column.error) + column.error * row_gain) +
+            fabs(scale) * (column.above + column.below + UINT8_MAX * low_size) / 512;
+        if (taps->fixed_point || !(error <= tolerated_error))
+            return false;
+        band->digits = 2;
+        band->row_bias = (int)(UINT8_MAX * row.below) + 128;
+        delta += scale * (low_sum * UINT8_MAX / 512 -
+                          row.below * UINT8_MAX * (column.above - column.below) / (1 << 16));
+        units[0] = row.unit;
+        units[1] = column.unit;
+    }
+    for (int place = 0; place < 4; place++) {
+        filter->pass.scale[place] = scale;
+        filter->pass.delta[place] = delta;
+    }
+    return true;
+}
+
+/* The left matrices of both passes, once for each digit. Along the row there is one for each 32
+ * bytes of input and each half of 32 bytes of output. Down the column there is one for each 32
+ * rows, in the order that the first pass leaves them in. Returns their count, or 0 to decline. */
+static int make_separable(cvg_filter *filter, cvg_band_taps *band, fragment *fragments)
 {
     const cvg_taps *const taps = &filter->spec.taps[filter->spec.lead];
     const int channels = filter->spec.params.channels;
@@ -55,6 +130,10 @@ static int make_separable(const cvg_filter *filter, cvg_band_taps *band, fragmen
                                     : reach <= 32 ? 2
                                                   : 4,
                             .depth = taps->height <= 17 ? 2 : 3};
+    double units[2];
+    if (!filter->spec.uniform || !taps->separable || reach > 64 || taps->height > 33 ||
+        !choose_units(filter, band, units))
+        return 0;
     const int across = 2 * (band->halo + 1);
     const int count = across + cvg_ceil_div(band->depth, 2);
     for (int index = 0; index < count; index++)
@@ -68,15 +147,18 @@ static int make_separable(const cvg_filter *filter, cvg_band_taps *band, fragmen
                 const int in =
                     32 * (index / 2) + reg / 2 * 16 + lane % 4 * 4 + byte - 16 * band->halo;
                 const int distance = in - (out + index % 2 * 16);
-                tap = distance % channels ? 0 : cvg_row_tap_at(taps, distance / channels);
+                tap =
+                    distance % channels ? 0 : cvg_row_tap_at(taps, distance / channels) / units[0];
             } else {
                 const int in =
                     32 * (index - across) + reg / 2 * 16 + lane % 4 * 2 + byte % 2 + byte / 2 * 8;
-                tap = cvg_column_tap_at(taps, in - out - taps->anchor_y);
+                tap = cvg_column_tap_at(taps, in - out - taps->anchor_y) / units[1];
             }
-            fragments[index].bytes[lane][reg][byte] = (uint8_t)tap;
+            for (int digit = 0; digit < band->digits; digit++)
+                fragments[index * band->digits + digit].bytes[lane][reg][byte] =
+                    digit_of(tap, digit < band->digits - 1);
         }
-    return count;
+    return count * band->digits;
 }
 
 /* The power of two in which a channel's taps are counted, or 0 if that is too coarse. */
@@ -145,10 +227,7 @@ static int make_2d(cvg_filter *filter, cvg_band_taps *band, fragment *fragments)
                                    ? 0
                                    : cvg_tap_at(taps_of_column(spec, out % 4), distance / channels,
                                                 index / 6 * 2 + reg % 2 - box.anchor_y);
-            const long value = lrint(tap / units[out % 4]);
-            const long high = (long)floor((double)(value + 128) / 256);
-            fragments[index].bytes[lane][reg][i % 4] =
-                (uint8_t)(reg < 2 ? high : value - 256 * high);
+            fragments[index].bytes[lane][reg][i % 4] = digit_of(tap / units[out % 4], reg < 2);
         }
     return 6 * band->depth;
 }
@@ -159,16 +238,9 @@ cvg_status cvg_prepare_band_engine(cvg_filter *filter)
     if (spec->params.depth != CVG_8U || spec->params.out_depth != CVG_8U || spec->wide)
         return CVG_OK;
     fragment fragments[MOST_FRAGMENTS];
-    int count;
-    if (fits_separable(filter)) {
-        count = make_separable(filter, &filter->band, fragments);
-        for (int column = 0; column < 4; column++) {
-            filter->pass.scale[column] = spec->taps[spec->lead].scale;
-            filter->pass.delta[column] = spec->taps[spec->lead].delta;
-        }
-    } else {
+    int count = make_separable(filter, &filter->band, fragments);
+    if (!count)
         count = make_2d(filter, &filter->band, fragments);
-    }
     if (count)
         CVG_TRY(cvg_buffer_upload(&filter->gpu_taps, spec->params.device, fragments,
                                   count * sizeof *fragments));

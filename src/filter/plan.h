@@ -22,10 +22,8 @@ typedef struct cvg_filter_pass {
 } cvg_filter_pass;
 
 enum {
-    CVG_TAP_CHUNK = 8, /* every run of taps is padded with zeros to a multiple of this */
-    /* A separable kernel past either takes two passes, unless it is one column. */
-    CVG_FUSED_WIDTH = 33,
-    CVG_FUSED_HEIGHT = 255
+    CVG_TAP_CHUNK = 8,   /* every run of taps is padded with zeros to a multiple of this */
+    CVG_FUSED_WIDTH = 31 /* a wider separable kernel takes two passes */
 };
 
 typedef struct cvg_float_taps {
@@ -44,9 +42,10 @@ int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *t
 typedef struct cvg_band_taps {
     const void *fragments;
     bool separable;
-    int halo;   /* reach to either side: in 16 bytes if separable, else in 8 */
-    int depth;  /* input rows for an output: in groups of 16 if separable, else in pairs */
-    int digits; /* 2D: signed bytes in a tap */
+    int halo;     /* reach to either side: in 16 bytes if separable, else in 8 */
+    int depth;    /* input rows for an output: in groups of 16 if separable, else in pairs */
+    int digits;   /* bytes in a tap. They are signed, except for a separable kernel's only one. */
+    int row_bias; /* with two digits, keeps the sums along a row from going negative */
 } cvg_band_taps;
 
 int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream);

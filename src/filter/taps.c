@@ -65,6 +65,18 @@ static void quantise_gaussian(double *values, int count, double one)
     }
 }
 
+/* Small whole taps give sums that a float holds exactly. Returns what they were divided by. */
+static double reduce_by_twos(double *values, int count)
+{
+    long bits = 0;
+    for (int i = 0; i < count; i++)
+        bits |= (long)values[i];
+    const double factor = (double)(bits & -bits);
+    for (int i = 0; i < count; i++)
+        values[i] /= factor;
+    return factor;
+}
+
 static cvg_status make_gaussian(const cvg_kernel *kernel, const cvg_filter_params *params,
                                 cvg_taps *taps)
 {
@@ -90,6 +102,8 @@ static cvg_status make_gaussian(const cvg_kernel *kernel, const cvg_filter_param
         quantise_gaussian(taps->values, width, one);
         quantise_gaussian(column, height, one);
         taps->scale = 1 / (one * one);
+        if (params->depth == CVG_16U)
+            taps->scale *= reduce_by_twos(taps->values, width) * reduce_by_twos(column, height);
     }
     return CVG_OK;
 }

@@ -31,13 +31,22 @@ struct Job {
         return taps.separable ? 0 : taps.width * taps.height;
     }
 
+    // With several threads, OpenCV 4.13's fixed-point Gaussian gets the outer rows wrong if a
+    // thread's
+    // stripe is no taller than the kernel's reach.
+    bool stripes_are_too_thin() const
+    {
+        return taps.fixed_point && image.rows < cv::getNumThreads() * (taps.height / 2 + 2);
+    }
+
     // Its engine loses the rows that a reflection needs if the anchor is off the centre.
     bool imgproc_makes_border() const
     {
         const cvg_border border = spec.params.border_x;
         return border == spec.params.border_y && border != CVG_BORDER_WRAP &&
                (border != CVG_BORDER_CONSTANT || border_value == cv::Scalar()) &&
-               area_2d() < first_dft_area && 2 * taps.anchor_y + 1 == taps.height;
+               area_2d() < first_dft_area && 2 * taps.anchor_y + 1 == taps.height &&
+               !stripes_are_too_thin();
     }
 
     // Returns the border that imgproc is to apply after this.
@@ -46,15 +55,16 @@ struct Job {
         if (imgproc_makes_border())
             return spec.params.border_x;
         const int right = taps.width - 1 - taps.anchor_x;
-        const int bottom = taps.height - 1 - taps.anchor_y;
+        const int spare = stripes_are_too_thin() ? taps.height / 2 + 2 : 0;
+        const int top = taps.anchor_y + spare;
+        const int bottom = taps.height - 1 - taps.anchor_y + spare;
         Mat widened;
         Mat padded;
         cv::copyMakeBorder(image, widened, 0, 0, taps.anchor_x, right, spec.params.border_x,
                            border_value);
-        cv::copyMakeBorder(widened, padded, taps.anchor_y, bottom, 0, 0, spec.params.border_y,
-                           border_value);
+        cv::copyMakeBorder(widened, padded, top, bottom, 0, 0, spec.params.border_y, border_value);
         image = padded;
-        area += cv::Point(taps.anchor_x, taps.anchor_y);
+        area += cv::Point(taps.anchor_x, top);
         return cv::BORDER_REPLICATE;
     }
 

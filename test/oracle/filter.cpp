@@ -94,7 +94,9 @@ void oracle_filter(const cvg_kernel *kernel, const cvg_filter_params *params, co
     int border = params->border_x;
     const double *const v = params->border_value;
     const cv::Scalar value(v[0], v[1], v[2], v[3]);
-    if (border == cv::BORDER_WRAP || border != params->border_y || value != cv::Scalar()) {
+    // OpenCV 4.13's Gaussian races at the ends of an image with few rows for its threads.
+    const bool thin = whole.rows < cv::getNumThreads() * 8 && kernel->height == 5;
+    if (thin || border == cv::BORDER_WRAP || border != params->border_y || value != cv::Scalar()) {
         const int pad = std::max({kernel->width, kernel->height, 3});
         cv::copyMakeBorder(whole.clone(), whole, 0, 0, pad, pad, border, value);
         cv::copyMakeBorder(whole.clone(), whole, pad, pad, 0, 0, params->border_y, value);
