@@ -51,6 +51,13 @@ else()
 endif()
 target_include_directories(cvgpu PUBLIC include PRIVATE ${CVGPU_PRIVATE_INCLUDES})
 target_link_libraries(cvgpu PRIVATE opencv_core opencv_imgproc Threads::Threads m)
+# Only for the built-in people detectors.
+if(OpenCV_VERSION VERSION_LESS 5)
+    set(CVGPU_OBJDETECT opencv_objdetect)
+else()
+    set(CVGPU_OBJDETECT opencv_xobjdetect)
+endif()
+target_link_libraries(cvgpu PRIVATE $<TARGET_NAME_IF_EXISTS:${CVGPU_OBJDETECT}>)
 set_target_properties(cvgpu PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(CVGPU_COMMAND AND TARGET opencv_imgcodecs AND TARGET opencv_videoio)

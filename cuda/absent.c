@@ -3,7 +3,8 @@
 #include "core/cuda_runtime_seam.h"
 #include "filter/channel_move.h"
 #include "filter/plan.h"
-#include "hog/plan.h"
+#include "hog/cells.h"
+#include "hog/windows.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
@@ -43,9 +44,15 @@ int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *t
 int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps,
                               void *stream) FAILS
 int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream) FAILS
-int cvg_launch_hog_blocks(const cvg_hog_plan *plan, void *stream) FAILS
-int cvg_launch_grey(const cvg_mat *colour, const cvg_mat *grey, void *stream) FAILS
-int cvg_launch_resize(const cvg_mat *grey, const cvg_pyramid_batch *batch, void *stream) FAILS
+int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, const cvg_pyramid_batch *batch,
+                                void *stream) FAILS
+int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, const cvg_pyramid_batch *batch,
+                         void *stream) FAILS
+int cvg_launch_hog_descriptors(const cvg_descriptor_plan *plan, void *stream) FAILS
+int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_pyramid_batch *batch,
+                          void *stream) FAILS
+int cvg_launch_convert(const cvg_mat *colour, const cvg_mat *converted, void *stream) FAILS
+int cvg_launch_resize(const cvg_mat *frame, const cvg_pyramid_batch *batch, void *stream) FAILS
 int cvg_launch_scan(const cvg_scan_plan *plan, const cvg_pyramid_batch *batch, void *stream) FAILS
 int cvg_launch_drop_skipped(const cvg_scan_plan *plan, void *stream) FAILS
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

@@ -5,7 +5,7 @@
 
 static void *create(const job *work, cvg_stream *stream)
 {
-    return work->kind == JOB_HOG || work->kind == JOB_HAAR ? NULL : stream;
+    return !moves_like_a_copy(work) ? NULL : stream;
 }
 
 /* From the start of the allocation, which is aligned even where the mat is not. */

@@ -42,14 +42,42 @@ const job jobs[] = {
     {"Merge, 8UC3", JOB_MERGE, 3, NEAR_COPY},
     {"Merge, 8UC4", JOB_MERGE, 4, NEAR_COPY},
     {"Merge into a ROI at x = 1, 8UC3", JOB_MERGE, 3, .misaligned = true, NO_CLIFF},
-{"HOG blocks, 8UC1", JOB_HOG, 1, .targets = {{6, 0}, {10, 0}, {10, 0}}},
-    {"HOG blocks, 8UC4", JOB_HOG, 4, .targets = {{5, 0}, {8, 0}, {8, 0}}},
-    {"Haar frontalface_default, 8UC1", JOB_HAAR, 1, .cascade = "frontalface_default",
+{"HOG blocks, 8UC1", JOB_BLOCKS, 1, .targets = {{6, 0}, {10, 0}, {10, 0}}},
+    {"HOG blocks, 8UC4", JOB_BLOCKS, 4, .targets = {{5, 0}, {8, 0}, {8, 0}}},
+    {"HOG blocks, 8UC3", JOB_BLOCKS, .channels = 3},
+    {"HOG blocks of a ROI at x = 1, 8UC1", JOB_BLOCKS, 1, .misaligned = true,
+     .targets = {{3, 0}, {5, 0}, {5, 0}}},
+    {"HOG blocks with 12 bins, 8UC1", JOB_BLOCKS, 1, .bins = 12, GENERAL},
+    {"HOG descriptors, 8UC1", JOB_DESCRIPTORS, 1, .targets = {{2, 0}, {2, 0}, {2, 0}}},
+    {"HOG people, 8UC1", JOB_PEOPLE, 1, .targets = {{15, 0}, {15, 0}, {15, 0}}},
+    {"HOG people, 8UC4", JOB_PEOPLE, 4, .targets = {{12, 0}, {12, 0}, {12, 0}}},
+    {"HOG people, 8UC3", JOB_PEOPLE, .channels = 3},
+    {"HOG people at stride 4, 8UC1", JOB_PEOPLE, 1, .window_stride = 4},
+    {"Haar frontalface_default, 8UC1", JOB_CASCADE, 1, .cascade = "frontalface_default",
      .targets = {{20, 0}, {20, 0}, {12, 0}}},
 };
 // clang-format on
 
 const int job_count = sizeof jobs / sizeof *jobs;
+
+cvg_hog_params hog_params_of(const job *work, int device)
+{
+    cvg_hog_params params = cvg_hog_defaults();
+    params.device = device;
+    params.window_stride = (cvg_size){work->window_stride, work->window_stride};
+    if (work->bins)
+        params.bins = work->bins;
+    return params;
+}
+
+const cvg_mat *people_coefficients(void)
+{
+    static cvg_mat people;
+    cvg_hog_params params = cvg_hog_defaults();
+    if (!people.data)
+        must(cvg_hog_get_people(CVG_PEOPLE_64X128, &params, &people));
+    return &people;
+}
 
 cvg_kernel kernel_of(const job *work)
 {

@@ -81,14 +81,15 @@ static bool is_close(const cvg_mat *got, const cvg_mat *expected, double toleran
 static double tolerance_of(const job *work)
 {
     if (work->kind != JOB_FILTER)
-        return work->kind == JOB_HOG ? 1e-4 : 0;
+        return moves_like_a_copy(work) ? 0 : 1e-4;
     return work->depth == CVG_32F ? 1e-3 : work->kernel != CVG_KERNEL_GAUSSIAN;
 }
 
 static bool is_right(const job *work, const frame_set *got, const frame_set *expected)
 {
-    if (work->kind == JOB_HAAR)
-        return same_boxes(got->boxes, got->box_count, expected->boxes, expected->box_count, 0);
+    if (is_detection(work))
+        return same_boxes(got->boxes, got->box_count, expected->boxes, expected->box_count,
+                          work->kind == JOB_PEOPLE ? INFINITY : 0);
     if (work->kind != JOB_SPLIT)
         return is_close(&got->result, &expected->result, tolerance_of(work));
     bool right = true;
@@ -125,7 +126,7 @@ static double time_contender(const bench *on, const contender *who, const frame_
     if (expected)
         check_answer(on, who, state, expected);
     const bool on_cpu = cvg_stream_device(on->stream) == CVG_DEVICE_CPU;
-    const bool singly = on_cpu || on->work->kind == JOB_HAAR;
+    const bool singly = on_cpu || is_detection(on->work);
     const int calls = singly ? 1 : on->set_count > LEAST_CALLS ? on->set_count : LEAST_CALLS;
     const int rounds = on_cpu ? CPU_ROUNDS : singly ? DETECTIONS : ROUNDS;
     double times[DETECTIONS + 1];
@@ -144,8 +145,11 @@ static double time_contender(const bench *on, const contender *who, const frame_
 static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *expected,
                         timings *times)
 {
-    const size_t frame_bytes = cvg_mat_row_bytes(&expected->frame) * expected->frame.rows;
-    const int count = work->kind == JOB_HAAR ? 1 : (int)(ROTATED_BYTES / frame_bytes) + 1;
+    /* Descriptors are so large that a few outputs already pass through L2. */
+    const cvg_mat *const rotated =
+        work->kind == JOB_DESCRIPTORS ? &expected->result : &expected->frame;
+    const size_t frame_bytes = cvg_mat_row_bytes(rotated) * rotated->rows;
+    const int count = is_detection(work) ? 1 : (int)(ROTATED_BYTES / frame_bytes) + 1;
     const bench on = {work, stream, calloc(count, sizeof(frame_set)), count};
     if (!on.sets)
         must(CVG_ERROR_MEMORY);

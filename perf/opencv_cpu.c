@@ -6,7 +6,7 @@ static char stateless;
 static void *create(const job *work, cvg_stream *stream)
 {
     (void)stream;
-    if (work->kind == JOB_HAAR)
+    if (work->kind == JOB_CASCADE)
         return oracle_cascade_load(cascade_path(work->cascade).text);
     return &stateless;
 }
@@ -15,7 +15,8 @@ static void run(void *state, const job *work, frame_set *mats)
 {
     const cvg_filter_params filter_params = filter_params_of(work, CVG_DEVICE_CPU);
     const cvg_kernel kernel = kernel_of(work);
-    const cvg_hog_params hog_params = cvg_hog_defaults();
+    const cvg_hog_params hog_params = hog_params_of(work, CVG_DEVICE_CPU);
+    const cvg_hog_scan_params hog_scan = cvg_hog_scan_defaults();
     const cvg_scan_params scan_params = cvg_scan_defaults();
     switch (work->kind) {
     case JOB_FILTER:
@@ -27,10 +28,17 @@ static void run(void *state, const job *work, frame_set *mats)
     case JOB_MERGE:
         oracle_merge(mats->planes, work->channels, &mats->result);
         break;
-    case JOB_HOG:
+    case JOB_BLOCKS:
         oracle_hog_blocks(&hog_params, &mats->frame, &mats->result);
         break;
-    case JOB_HAAR:
+    case JOB_DESCRIPTORS:
+        oracle_hog_descriptors(&hog_params, &mats->frame, NULL, 0, &mats->result);
+        break;
+    case JOB_PEOPLE:
+        mats->box_count = oracle_hog_detect(&hog_params, people_coefficients(), &hog_scan,
+                                            &mats->frame, ORACLE_ALL_SCALES_FAST, &mats->boxes);
+        break;
+    case JOB_CASCADE:
         mats->box_count = oracle_detect(state, &scan_params, &mats->frame, false, &mats->boxes);
         break;
     }

@@ -49,7 +49,7 @@ void *create(const job *work, cvg_stream *stream)
 {
     static const bool pooled = [] {
         cv::cuda::setBufferPoolUsage(true);
-        cv::cuda::setBufferPoolConfig(0, size_t{1} << 30, 3);
+        cv::cuda::setBufferPoolConfig(0, size_t{2} << 30, 3);
         return true;
     }();
     (void)pooled;
@@ -58,7 +58,11 @@ void *create(const job *work, cvg_stream *stream)
         work->cascade ? std::string(path_in_data("haarcascades_cuda/haarcascade_").text) +
                             work->cascade + ".xml"
                       : "";
-    if (work->kind == JOB_HAAR && !std::ifstream(old_model))
+    if (work->kind == JOB_CASCADE && !std::ifstream(old_model))
+        return nullptr;
+
+    const bool is_hog = !moves_like_a_copy(work) && work->kind != JOB_CASCADE;
+    if (is_hog && (work->channels == 3 || work->window_stride))
         return nullptr;
 
     auto *const peer = new Peer;
@@ -70,10 +74,15 @@ void *create(const job *work, cvg_stream *stream)
             delete peer;
             return nullptr;
         }
-    } else if (work->kind == JOB_HOG) {
-        peer->hog = cv::cuda::HOG::create({16, 16}); // a window of one block
+    } else if (is_hog) {
+        // A window of one block gives the blocks.
+        const cv::Size window = work->kind == JOB_BLOCKS ? cv::Size(16, 16) : cv::Size(64, 128);
+        peer->hog =
+            cv::cuda::HOG::create(window, {16, 16}, {8, 8}, {8, 8}, hog_params_of(work, 0).bins);
         peer->hog->setWinStride({8, 8});
-    } else if (work->kind == JOB_HAAR) {
+        if (work->kind == JOB_PEOPLE)
+            peer->hog->setSVMDetector(peer->hog->getDefaultPeopleDetector());
+    } else if (work->kind == JOB_CASCADE) {
         const cvg_scan_params params = cvg_scan_defaults();
         peer->cascade = cv::cuda::CascadeClassifier::create(old_model);
         peer->cascade->setScaleFactor(params.scale_factor);
@@ -113,10 +122,14 @@ void run(void *state, const job *work, frame_set *mats)
     case JOB_MERGE:
         cv::cuda::merge(planes, work->channels, result, peer.stream);
         break;
-    case JOB_HOG:
+    case JOB_PEOPLE:
+        peer.hog->detectMultiScale(frame, boxes);
+        break;
+    case JOB_BLOCKS:
+    case JOB_DESCRIPTORS:
         peer.hog->compute(frame, peer.output, peer.stream);
         break;
-    case JOB_HAAR:
+    case JOB_CASCADE:
         peer.cascade->detectMultiScale(frame, peer.output);
         peer.cascade->convert(peer.output, boxes);
         break;

@@ -7,6 +7,7 @@ typedef struct handles {
     cvg_stream *stream;
     cvg_filter *filter;
     cvg_hog *hog;
+    cvg_hog_detector *people;
     cvg_cascade *cascade;
     cvg_detections *detections;
 } handles;
@@ -22,16 +23,18 @@ static void *create(const job *work, cvg_stream *stream)
         const cvg_filter_params params = filter_params_of(work, device);
         const cvg_kernel kernel = kernel_of(work);
         must(cvg_filter_create(&params, &kernel, 1, &made->filter));
-    } else if (work->kind == JOB_HOG) {
-        cvg_hog_params params = cvg_hog_defaults();
-        params.device = device;
+    } else if (work->kind == JOB_BLOCKS || work->kind == JOB_DESCRIPTORS) {
+        const cvg_hog_params params = hog_params_of(work, device);
         must(cvg_hog_create(&params, &made->hog));
-    } else if (work->kind == JOB_HAAR) {
+    } else if (work->kind == JOB_PEOPLE) {
+        const cvg_hog_params params = hog_params_of(work, device);
+        must(cvg_hog_detector_create(&params, people_coefficients(), &made->people));
+    } else if (work->kind == JOB_CASCADE) {
         cvg_cascade_params params = cvg_cascade_defaults();
         params.device = device;
         must(cvg_cascade_load(&params, cascade_path(work->cascade).text, &made->cascade));
-        must(cvg_detections_create(&made->detections));
     }
+    must(cvg_detections_create(&made->detections));
     return made;
 }
 
@@ -48,14 +51,22 @@ static void run(void *state, const job *work, frame_set *mats)
     case JOB_MERGE:
         must(cvg_merge(mats->planes, work->channels, &mats->result, with->stream));
         break;
-    case JOB_HOG:
+    case JOB_BLOCKS:
         must(cvg_hog_blocks(with->hog, &mats->frame, &mats->result, with->stream));
         break;
-    case JOB_HAAR:
+    case JOB_DESCRIPTORS:
+        must(cvg_hog_descriptors(with->hog, &mats->frame, NULL, 0, CVG_HOG_BY_COLUMNS,
+                                 &mats->result, with->stream));
+        break;
+    case JOB_PEOPLE:
+        must(cvg_hog_detect(with->people, NULL, &mats->frame, with->detections, with->stream));
+        break;
+    case JOB_CASCADE:
         must(cvg_cascade_detect(with->cascade, NULL, &mats->frame, with->detections, with->stream));
-        must(cvg_detections_fetch(with->detections, &mats->boxes, &mats->box_count));
         break;
     }
+    if (is_detection(work))
+        must(cvg_detections_fetch(with->detections, &mats->boxes, &mats->box_count));
 }
 
 static void destroy(void *state)
@@ -63,6 +74,7 @@ static void destroy(void *state)
     handles *const with = state;
     cvg_filter_destroy(with->filter);
     cvg_hog_destroy(with->hog);
+    cvg_hog_detector_destroy(with->people);
     cvg_cascade_destroy(with->cascade);
     cvg_detections_destroy(with->detections);
     free(with);

@@ -9,7 +9,15 @@ CVG_BEGIN_C
 
 enum { SIZE_COUNT = 3 };
 
-typedef enum job_kind { JOB_FILTER, JOB_SPLIT, JOB_MERGE, JOB_HOG, JOB_HAAR } job_kind;
+typedef enum job_kind {
+    JOB_FILTER,
+    JOB_SPLIT,
+    JOB_MERGE,
+    JOB_BLOCKS,
+    JOB_DESCRIPTORS,
+    JOB_PEOPLE,
+    JOB_CASCADE
+} job_kind;
 
 /* Met if either holds. A 0 means that there is no such target. */
 typedef struct target {
@@ -26,14 +34,27 @@ typedef struct job {
     int taps;          /* each way */
     cvg_border border; /* CVG_BORDER_CONSTANT here stands for the default */
     bool spares_alpha;
-    bool misaligned;     /* the mats are ROIs at x = 1 */
-    const char *cascade; /* as for cascade_path */
+    bool misaligned;         /* the mats are ROIs at x = 1 */
+    int bins, window_stride; /* of HOG; 0 for the default */
+    const char *cascade;     /* as for cascade_path */
     target targets[SIZE_COUNT];
 } job;
 
 extern const job jobs[];
 extern const int job_count;
 
+static inline bool is_detection(const job *work)
+{
+    return work->kind >= JOB_PEOPLE;
+}
+
+static inline bool moves_like_a_copy(const job *work)
+{
+    return work->kind <= JOB_MERGE;
+}
+
+cvg_hog_params hog_params_of(const job *work, int device);
+const cvg_mat *people_coefficients(void);
 cvg_kernel kernel_of(const job *work);
 cvg_filter_params filter_params_of(const job *work, int device);
 

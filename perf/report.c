@@ -43,7 +43,7 @@ void print_heading(void)
 void print_row(const job *work, int size_index, const char *size_name, const timings *times)
 {
     printf("| %s | %s", work->name, size_name);
-    if (work->kind == JOB_HAAR)
+    if (is_detection(work))
         printf(", %zu boxes", times->box_count);
     printf(" |");
     print_time(times->ours);

@@ -32,13 +32,14 @@ endif()
 add_library(cvgpu-oracle STATIC oracle/cascade.cpp oracle/filter.cpp oracle/hog.cpp oracle/mats.cpp support/data.c)
 target_include_directories(cvgpu-oracle PUBLIC .)
 target_compile_definitions(cvgpu-oracle PRIVATE DEFAULT_DATA_FOLDER="${data}")
-target_link_libraries(cvgpu-oracle PUBLIC cvgpu opencv_core m PRIVATE opencv_imgproc opencv_objdetect)
+target_link_libraries(cvgpu-oracle PUBLIC cvgpu opencv_core m PRIVATE opencv_imgproc ${CVGPU_OBJDETECT})
 
 add_library(cvgpu-test-support STATIC support/runner.c support/mats.c support/cascades.c
-            support/filters.c)
+            support/filters.c support/hogs.c)
 target_link_libraries(cvgpu-test-support PUBLIC cvgpu-oracle PkgConfig::CHECK)
 
-add_executable(cvgpu-tests main.c mat_test.c stream_test.c hog_test.c filter_test.c filter_sweep_test.c channels_test.c
+add_executable(cvgpu-tests main.c mat_test.c stream_test.c hog_test.c hog_window_test.c
+               hog_file_test.c filter_test.c filter_sweep_test.c channels_test.c
                cascade_test.c cascade_file_test.c haar_node_test.c interop_test.cpp)
 target_link_libraries(cvgpu-tests PRIVATE cvgpu-test-support Threads::Threads)
 if(CVGPU_HAVE_CUDA)
@@ -51,8 +52,8 @@ if(CVGPU_HAVE_CUDA)
 endif()
 
 if(TARGET cvgpu-command)
-    add_executable(cvgpu-command-tests command_test.c)
-    target_link_libraries(cvgpu-command-tests PRIVATE cvgpu-test-support)
+    add_executable(cvgpu-command-tests command_test.c video_test.c oracle/video.cpp)
+    target_link_libraries(cvgpu-command-tests PRIVATE cvgpu-test-support opencv_videoio)
     add_dependencies(cvgpu-command-tests cvgpu-command)
 endif()
 

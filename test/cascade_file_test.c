@@ -16,21 +16,6 @@ static const char model[] =
     "<_><rects><_>4 1 3 4 -1.</_><_>4 1 3 2 2.</_></rects><tilted>1</tilted></_></features>\n"
     "</cascade></opencv_storage>\n";
 
-/* The model with every `from` replaced. The caller frees it. */
-static char *edited(const char *from, const char *to)
-{
-    char *text;
-    size_t size;
-    FILE *const out = open_memstream(&text, &size);
-    const char *rest = model;
-    ck_assert_ptr_nonnull(strstr(rest, from));
-    for (const char *at; (at = strstr(rest, from)); rest = at + strlen(from))
-        fprintf(out, "%.*s%s", (int)(at - rest), rest, to);
-    fputs(rest, out);
-    fclose(out);
-    return text;
-}
-
 static cvg_status load(const char *text, size_t size, cvg_cascade **cascade)
 {
     cvg_cascade_params params = cvg_cascade_defaults();
@@ -46,7 +31,7 @@ static const char *const harmless[][2] = {
 
 START_TEST(a_saved_copy_loads_like_the_clean_file)
 {
-    char *const text = edited(harmless[_i][0], harmless[_i][1]);
+    char *const text = edited(model, harmless[_i][0], harmless[_i][1]);
     cvg_cascade *cascade;
     cvg_haar_records records;
     ASSERT_OK(load(text, strlen(text), &cascade));
@@ -90,7 +75,7 @@ static const struct {
 
 START_TEST(a_fault_is_named)
 {
-    char *const text = edited(faults[_i].from, faults[_i].to);
+    char *const text = edited(model, faults[_i].from, faults[_i].to);
     cvg_cascade *cascade;
     ASSERT_FAILS(load(text, strlen(text), &cascade), faults[_i].status, faults[_i].words);
     ck_assert_ptr_null(cascade);

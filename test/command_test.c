@@ -6,7 +6,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "support/cascades.h"
+#include "suites.h"
 
 static const cvg_rect face_area = {0, 0, 480, 360};
 static char output[1 << 16]; /* stdout and stderr of the latest command */
@@ -26,9 +26,9 @@ static int shell(const char *command)
 
 #define ASSERT_RUNS(command) ck_assert_msg(shell(command) == 0, "%.500s", output)
 
-static cvg_mat write_picture(const char *path, int channels)
+static cvg_mat write_picture(const char *path, cvg_rect area, int channels)
 {
-    const cvg_mat frame = real_frame(face_area, channels);
+    const cvg_mat frame = real_frame(area, channels);
     FILE *const file = fopen(path, "wb");
     fprintf(file, "P%d %d %d 255\n", channels == 3 ? 6 : 5, frame.cols, frame.rows);
     for (int i = 0; i < frame.rows * frame.cols; i++)
@@ -40,9 +40,19 @@ static cvg_mat write_picture(const char *path, int channels)
 
 START_TEST(hog_writes_a_numpy_file)
 {
-    cvg_mat frame = write_picture("in.pnm", _i ? 3 : 1);
-    ASSERT_RUNS("cvgpu hog in.pnm -o blocks.npy --picture hog.ppm");
-    const cvg_hog_params params = cvg_hog_defaults();
+    cvg_mat frame = write_picture("in.pnm", face_area, _i ? 3 : 1);
+    cvg_hog_params params = cvg_hog_defaults();
+    if (_i < 2) {
+        ASSERT_RUNS("cvgpu hog in.pnm -o blocks.npy --picture hog.ppm");
+    } else {
+        ASSERT_RUNS("cvgpu hog in.pnm -o blocks.npy --picture hog.ppm --cell 6x4 --block 12 "
+                    "--stride 6x10 --bins 7 --signed");
+        params.cell = (cvg_size){6, 4};
+        params.block = (cvg_size){12, 12};
+        params.block_stride = (cvg_size){6, 10};
+        params.bins = 7;
+        params.signed_gradients = true;
+    }
     cvg_mat expected = {0};
     oracle_hog_blocks(&params, &frame, &expected);
     cvg_mat got = random_mat(expected.rows, expected.cols, CVG_32F, 1);
@@ -52,7 +62,8 @@ START_TEST(hog_writes_a_numpy_file)
     ck_assert_int_eq(fgetc(file), EOF);
     fclose(file);
     ck_assert_mem_eq(header, "\x93NUMPY\1\0\x76\0{", 11);
-    ck_assert(strstr(header + 10, "'<f4'") && strstr(header + 10, "(44, 59, 36)"));
+    ck_assert(strstr(header + 10, "'<f4'") &&
+              strstr(header + 10, _i < 2 ? "(44, 59, 36)" : "(35, 79, 42)"));
     assert_close(&got, &expected, 1e-4);
 
     cvg_mat picture = read_pnm("hog.ppm");
@@ -88,7 +99,7 @@ START_TEST(filter_writes_opencvs_result)
         {"--sobel 1,0,5 --border constant,90", sobel, 7, CVG_BORDER_CONSTANT, 0},
         {"--separable '1 2' '5 -6' --border replicate",
          cvg_kernel_separable(slope, 2, slope + 4, 2), 7, CVG_BORDER_REPLICATE, 0}};
-    cvg_mat frame = write_picture("in.pnm", 3);
+    cvg_mat frame = write_picture("in.pnm", face_area, 3);
     char command[256];
     snprintf(command, sizeof command, "cvgpu filter in.pnm %s out.ppm", cases[_i].options);
     ASSERT_RUNS(command);
@@ -117,29 +128,58 @@ START_TEST(a_deep_picture_keeps_its_depth)
 }
 END_TEST
 
-START_TEST(detect_prints_opencvs_boxes)
+/* The output is one line for frame 0 with these boxes, in any order. */
+static void assert_printed(const cvg_box *boxes, size_t count)
 {
-    cvg_mat frame = write_picture("in.pnm", 3);
-    ASSERT_RUNS(
-        "cvgpu detect in.pnm --cascade \"$FACES\" --scale 1.2 --min-neighbors 0 --draw d.png");
-    oracle_cascade *const oracle = oracle_cascade_load(getenv("FACES"));
-    cvg_scan_params params = cvg_scan_defaults();
-    params.scale_factor = 1.2;
-    params.min_neighbors = 0;
-    const cvg_box *boxes;
-    const size_t count = oracle_detect(oracle, &params, &frame, false, &boxes);
-    ck_assert_uint_gt(count, 1);
-    size_t length = strlen("{\"frame\":0,\"boxes\":[]}\n") + count - 1;
+    ck_assert_uint_gt(count, 0);
+    size_t length = strlen("{\"frame\":0,\"boxes\":[]") + count - 1;
     for (const cvg_box *box = boxes; box < boxes + count; box++) {
         char text[64];
         length += snprintf(text, sizeof text, "[%d,%d,%d,%d]", box->rect.x, box->rect.y,
                            box->rect.width, box->rect.height);
         ck_assert_ptr_nonnull(strstr(output, text));
     }
-    ck_assert_uint_eq(strlen(output), length);
     ck_assert_ptr_eq(strstr(output, "{\"frame\":0,\"boxes\":[["), output);
+    ck_assert_ptr_eq(strstr(output, ",\"neighbors\":["), output + length);
+    ck_assert(strstr(output, "],\"scores\":[") && !strcmp(output + strlen(output) - 3, "]}\n"));
+}
+
+START_TEST(detect_prints_a_cascades_boxes)
+{
+    cvg_mat frame = write_picture("in.pnm", face_area, 3);
+    ASSERT_RUNS("cvgpu detect in.pnm --cascade \"$FACES\" --scale 1.2 --min-neighbors 0 --equalize "
+                "--min-size 30 --max-size 120x130 --draw d.png");
+    oracle_cascade *const oracle = oracle_cascade_load(getenv("FACES"));
+    const cvg_scan_params params = {sizeof params, 1.2, 0, {30, 30}, {120, 130}, .equalize = true};
+    const cvg_box *boxes;
+    const size_t count = oracle_detect(oracle, &params, &frame, false, &boxes);
+    assert_printed(boxes, count);
     ck_assert_int_eq(access("d.png", R_OK), 0);
     oracle_cascade_destroy(oracle);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
+START_TEST(detect_prints_a_hog_detectors_boxes)
+{
+    cvg_mat frame = write_picture("in.pnm", (cvg_rect){1440, 0, 960, 720}, 3);
+    cvg_hog_params params = hog_params();
+    cvg_hog_scan_params scan = cvg_hog_scan_defaults();
+    cvg_mat people;
+    ASSERT_OK(
+        cvg_hog_get_people(_i ? CVG_PEOPLE_DAIMLER_48X96 : CVG_PEOPLE_64X128, &params, &people));
+    oracle_hog_save("model.yml", &params, &people);
+    ASSERT_RUNS(_i ? "cvgpu detect in.pnm --hog model.yml"
+                   : "cvgpu detect in.pnm --people --win-stride 4x8 --min-neighbors 0");
+    if (!_i) {
+        params.window_stride = (cvg_size){4, 8};
+        scan.min_neighbors = 0;
+    }
+    const cvg_box *boxes;
+    const size_t count =
+        oracle_hog_detect(&params, &people, &scan, &frame, ORACLE_ALL_SCALES, &boxes);
+    assert_printed(boxes, count);
+    cvg_mat_release(&people);
     cvg_mat_release(&frame);
 }
 END_TEST
@@ -189,6 +229,10 @@ static const struct {
                 {"cvgpu filter in.pnm old.png --kernel '1 -1' --normalize", 2, "sum to zero"},
                 {"cvgpu filter in.pnm old.png --gaussian 3 --channels 4", 2, "--channels"},
                 {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
+                {"cvgpu hog in.pnm -o x.npy --cell 0x0", 2, "cell is 0x0"},
+                {"cvgpu detect in.pnm --people --cascade x", 2, "one of"},
+                {"cvgpu detect in.pnm --people --equalize", 2, "--equalize does not go"},
+                {"cvgpu detect in.pnm --hog old.png", 1, "cannot load old.png"},
                 {"cvgpu hog in.pnm -o x.npy --device 99", 1, "no GPU 99"},
                 {"cvgpu hog missing.png -o x.npy", 1, "missing.png: No such file"},
                 {"cvgpu hog \"$CLIP\" -o x.npy", 1, "is a video"},
@@ -208,7 +252,7 @@ static const struct {
 START_TEST(a_failure_is_explained_and_changes_no_file)
 {
     ASSERT_RUNS("find . -type f -delete; echo old > old.png");
-    cvg_mat frame = write_picture("in.pnm", 1);
+    cvg_mat frame = write_picture("in.pnm", face_area, 1);
     ck_assert_msg(shell(failures[_i].command) == failures[_i].status &&
                       strstr(output, failures[_i].words),
                   "%s: %.500s", failures[_i].command, output);
@@ -221,13 +265,15 @@ END_TEST
 static void add_suites(void)
 {
     start_suite("command");
-    add_test(ON_BOTH, hog_writes_a_numpy_file, 2);
+    add_test(ON_BOTH, hog_writes_a_numpy_file, 3);
     add_test(ON_BOTH, filter_writes_opencvs_result, 7);
     add_test(ON_BOTH, a_deep_picture_keeps_its_depth, 1);
-    add_test(ON_BOTH, detect_prints_opencvs_boxes, 1);
+    add_test(ON_BOTH, detect_prints_a_cascades_boxes, 1);
+    add_test(ON_BOTH, detect_prints_a_hog_detectors_boxes, 2);
     add_test(ON_BOTH, every_frame_of_a_video_goes_through, 1);
     add_test(ON_BOTH, info_and_help_answer, 1);
     add_test(ON_CPU, a_failure_is_explained_and_changes_no_file, COUNT_OF(failures));
+    add_video_suite();
 }
 
 int main(void)

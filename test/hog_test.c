@@ -71,6 +71,71 @@ START_TEST(noise_with_ties_matches_opencv)
 }
 END_TEST
 
+START_TEST(any_geometry_matches_opencv)
+{
+    seed_random(_i);
+    const cvg_hog_params params = random_hog_params(_i % 3 == 0);
+    cvg_mat frame = random_hog_frame(&params);
+    for (int y = 0; y < frame.rows && _i % 4 == 1; y++) /* ties, also in the last columns */
+        for (int x = 0; x < frame.cols * frame.channels; x++)
+            ((unsigned char *)cvg_mat_at(&frame, 0, y))[x] =
+                (unsigned char)(random_int(0, 1) * 100);
+    assert_matches_opencv(params, frame);
+}
+END_TEST
+
+static const struct {
+    cvg_size frame, block, stride, cell;
+    int bins;
+} geometries[] = {
+    {{32, 32}, {8, 8}, {8, 8}, {8, 8}, 9},       {{32, 32}, {16, 16}, {8, 8}, {8, 4}, 9},
+    {{32, 32}, {32, 32}, {16, 16}, {16, 16}, 9}, {{32, 32}, {16, 16}, {8, 8}, {8, 8}, 4},
+    {{43, 31}, {16, 16}, {1, 1}, {8, 8}, 9},     {{230, 140}, {128, 96}, {50, 33}, {64, 32}, 9},
+    {{60, 50}, {24, 24}, {9, 9}, {1, 1}, 2},     {{200, 70}, {16, 16}, {8, 8}, {8, 8}, 128},
+    {{900, 70}, {8, 8}, {300, 40}, {4, 4}, 6}};
+
+START_TEST(unusual_geometries_match_opencv)
+{
+    cvg_hog_params params = hog_params();
+    params.block = geometries[_i].block;
+    params.block_stride = geometries[_i].stride;
+    params.cell = geometries[_i].cell;
+    params.bins = geometries[_i].bins;
+    assert_matches_opencv(params, real_frame((cvg_rect){1500, 30, geometries[_i].frame.width,
+                                                        geometries[_i].frame.height},
+                                             3));
+}
+END_TEST
+
+/* OpenCV's vector code saturates bin numbers at 127. In one cell, an even ramp has all its votes at
+ * one angle, so the formula is short: their weighted sum, shared between two bins. */
+START_TEST(the_most_bins_match_the_formula)
+{
+    cvg_hog_params params = hog_params();
+    params.block = params.cell;
+    params.bins = 256;
+    params.signed_gradients = true;
+    params.gamma = params.normalize = false;
+    const int dx = (const int[]){3, -3, -1, 4}[_i];
+    const int dy = (const int[]){1, 2, -5, -1}[_i];
+    cvg_mat parent = random_mat(10, 10, CVG_8U, 1);
+    double weight = 0;
+    for (int i = 0; i < 100; i++)
+        ((unsigned char *)parent.data)[i] = (unsigned char)(100 + i % 10 * dx + i / 10 * dy);
+    for (int i = 0; i < 8; i++)
+        weight += exp(-(i - 4) * (i - 4) / 8.0) * (1 - fabs((i + 0.5) / 8 - 0.5));
+    cvg_mat frame = inset(parent, (cvg_margins){1, 1, 1, 1});
+    cvg_mat block = blocks_of(params, &frame);
+    const double total = 2 * hypot(dx, dy) * weight * weight;
+    const double position = fmod(atan2(dy, dx) / (2 * M_PI) * 256 + 255.5, 256);
+    for (int bin = 0; bin < 256; bin++) /* OpenCV's polynomial is 0.007 of a bin from atan2 */
+        ck_assert_double_eq_tol(((float *)block.data)[bin] / total,
+                                fmax(1 - fabs(bin - position), 0), 0.01);
+    cvg_mat_release(&block);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
 /* A ramp in the direction of a bin's centre, and only in one cell of the block. */
 START_TEST(values_have_the_documented_order)
 {
@@ -98,17 +163,37 @@ START_TEST(values_have_the_documented_order)
 }
 END_TEST
 
-/* OpenCV keeps the first threshold of a process, so this is checked against the formula. */
-START_TEST(each_clip_threshold_is_honoured)
+static double length_of(const double *values, int count)
 {
-    cvg_mat frame = random_mat(16, 16, CVG_8U, 1);
+    double squares = 0;
+    for (int i = 0; i < count; i++)
+        squares += values[i] * values[i];
+    return sqrt(squares);
+}
+
+/* OpenCV keeps the first threshold of a process, so this is checked against the formula. */
+START_TEST(raw_histograms_normalise_to_the_blocks_at_each_threshold)
+{
+    cvg_mat frame = real_frame((cvg_rect){600, 50, 16, 16}, 1);
     cvg_hog_params params = cvg_hog_defaults();
-    params.clip = 1e-3; /* below every value */
-    cvg_mat flattened = blocks_of(params, &frame);
-    for (int i = 0; i < 36; i++)
-        ck_assert_float_eq_tol(((float *)flattened.data)[i], 1e-3F / (6e-3F + 1e-3F), 1e-6F);
-    cvg_mat_release(&flattened);
-    assert_matches_opencv(cvg_hog_defaults(), frame);
+    params.bins = _i % 2 ? 9 : 7;
+    params.clip = (const double[]){0.2, 0.05, 0.9}[_i / 2];
+    cvg_mat blocks = blocks_of(params, &frame);
+    params.normalize = false;
+    cvg_mat raw = blocks_of(params, &frame);
+    cvg_mat doubles = with_depth(&raw, CVG_64F, 1, 0);
+    double *const values = doubles.data;
+    const int count = raw.cols;
+    const double first = length_of(values, count) + 0.1 * count;
+    for (int i = 0; i < count; i++)
+        values[i] = fmin(values[i] / first, params.clip);
+    for (int i = 0; i < count; i++)
+        ck_assert_double_eq_tol(((float *)blocks.data)[i],
+                                values[i] / (length_of(values, count) + 1e-3), 1e-6);
+    cvg_mat_release(&doubles);
+    cvg_mat_release(&raw);
+    cvg_mat_release(&blocks);
+    cvg_mat_release(&frame);
 }
 END_TEST
 
@@ -119,7 +204,14 @@ START_TEST(bad_arguments_are_named)
     params.clip = NAN;
     cvg_hog *hog;
     ASSERT_FAILS(cvg_hog_create(&params, &hog), CVG_ERROR_ARGUMENT, "params.clip");
-    params.clip = 0.2;
+    params.block_stride = (cvg_size){0, 0};
+    ASSERT_FAILS(cvg_hog_create(&params, &hog), CVG_ERROR_ARGUMENT, "params.block_stride is 0x0");
+    params.cell = (cvg_size){0, 0};
+    ASSERT_FAILS(cvg_hog_create(&params, &hog), CVG_ERROR_ARGUMENT, "params.cell is 0x0");
+    params = hog_params();
+    params.bins = 257;
+    ASSERT_FAILS(cvg_hog_create(&params, &hog), CVG_ERROR_ARGUMENT, "params.bins is 257");
+    params = hog_params();
     ASSERT_OK(cvg_hog_create(&params, &hog));
 
     cvg_hog_shape shape;
@@ -148,7 +240,10 @@ void add_hog_suite(void)
     start_suite("hog");
     add_test(ON_BOTH, real_frames_match_opencv, COUNT_OF(real_cases));
     add_test(ON_BOTH, noise_with_ties_matches_opencv, 36);
+    add_test(ON_BOTH, the_most_bins_match_the_formula, 4);
     add_test(ON_BOTH, values_have_the_documented_order, 9);
-    add_test(ON_BOTH, each_clip_threshold_is_honoured, 1);
+    add_test(ON_BOTH, any_geometry_matches_opencv, 240);
+    add_test(ON_BOTH, unusual_geometries_match_opencv, COUNT_OF(geometries));
+    add_test(ON_BOTH, raw_histograms_normalise_to_the_blocks_at_each_threshold, 6);
     add_test(ON_BOTH, bad_arguments_are_named, 1);
 }

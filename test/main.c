@@ -6,6 +6,8 @@ static void add_suites(void)
     add_stream_suite();
     add_interop_suite();
     add_hog_suite();
+    add_hog_window_suite();
+    add_hog_file_suite();
     add_filter_suite();
     add_filter_sweep_suite();
     add_channels_suite();

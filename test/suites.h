@@ -4,6 +4,7 @@
 
 #include "support/cascades.h"
 #include "support/filters.h"
+#include "support/hogs.h"
 
 CVG_BEGIN_C
 
@@ -11,6 +12,9 @@ void add_mat_suite(void);
 void add_stream_suite(void);
 void add_interop_suite(void);
 void add_hog_suite(void);
+void add_hog_window_suite(void);
+void add_hog_file_suite(void);
+void add_video_suite(void);
 void add_filter_suite(void);
 void add_filter_sweep_suite(void);
 void add_channels_suite(void);

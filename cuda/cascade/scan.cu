@@ -20,7 +20,7 @@ enum {
 
 struct scan_grid {
     cvg_scan_plan plan;
-    level_grid grid;
+    level_grid<CVG_LEVELS_PER_BATCH> grid;
 };
 
 struct tile_state {
@@ -51,7 +51,7 @@ struct tile_view {
     {
         const cvg_hit hit = {32 * (first_word + row * words_per_row) + column(row, bank),
                              cvg_stage_score(&stage, votes)};
-        CVG_HITS_OF(hits)[atomicAdd(&hits->count, 1)] = hit;
+        cvg_add_hit(hits, hit);
     }
 };
 
@@ -267,7 +267,7 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
     const int first_row = index / across * program.tile.window_rows;
     const int rows = min(program.tile.window_rows, level.rows - first_row);
     const int x = segment * CVG_TILE_COLS * level.step;
-    const int pitch = cvg_level_pitch(&level);
+    const cvg_mat image = cvg_level_image(&level, &scan.plan.grey, scan.grid.pixels);
     const int lane = threadIdx.x % WARP;
     if (threadIdx.x < WARP)
         state.alive[lane] = 0;
@@ -275,9 +275,8 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
         state.next_window = WARPS;
 
     await_earlier_work();
-    build_tile(program,
-               scan.grid.pixels + level.offset + (size_t)first_row * level.step * pitch + x, pitch,
-               min(program.tile.cols - 1, level.width - x), rows, tile);
+    build_tile(program, (const uint8_t *)image.data + first_row * level.step * image.step + x,
+               image.step, min(program.tile.cols - 1, level.width - x), rows, tile);
     const tile_view view = {program,
                             tile,
                             state,
@@ -303,12 +302,12 @@ int cvg_launch_scan(const cvg_scan_plan *plan, const cvg_pyramid_batch *batch, v
 {
     scan_grid scan;
     scan.plan = *plan;
-    const size_t blocks = fill_level_grid(scan.grid, *batch, [&](const cvg_level &level) {
-        return (size_t)cvg_ceil_div(level.cols, CVG_TILE_COLS) *
-               cvg_ceil_div(level.rows, plan->programs[level.step - 1].tile.window_rows);
-    });
-    if (!blocks)
-        return cudaSuccess;
+    const size_t blocks =
+        fill_level_grid(scan.grid, *batch, SMALLEST_FIRST, [&](const cvg_level &level) {
+            return (size_t)cvg_ceil_div(level.cols, CVG_TILE_COLS) *
+                   cvg_ceil_div(level.rows, plan->programs[level.step - 1].tile.window_rows);
+        });
+
     const auto kernel = plan->programs->has_trees ? scan_tiles<true> : scan_tiles<false>;
     const size_t bytes =
         max(cvg_tile_bytes(&plan->programs[0].tile), cvg_tile_bytes(&plan->programs[1].tile));

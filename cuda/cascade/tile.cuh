@@ -6,7 +6,7 @@
 #include "core/kernel.cuh"
 
 static __device__ __forceinline__ void sum_column(const cvg_tile_shape &shape, const uint8_t *pixel,
-                                                  int pitch, int height, uint32_t *out)
+                                                  size_t pitch, int height, uint32_t *out)
 {
     uint32_t sum = 0;
     *out = 0;
@@ -23,7 +23,7 @@ static __device__ __forceinline__ uint32_t square_at(const uint8_t *pixel)
 
 template <int STEP>
 static __device__ __forceinline__ void slide_squares(const cvg_program &program,
-                                                     const uint8_t *pixel, int pitch,
+                                                     const uint8_t *pixel, size_t pitch,
                                                      int window_rows, uint32_t *out)
 {
     const uint8_t *leaving = pixel + pitch;
@@ -63,7 +63,7 @@ static __device__ __forceinline__ void sum_row(const cvg_tile_shape &shape, uint
 
 /* What lies past `width` or the last row of windows is left undefined; no window reads it. */
 static __device__ __forceinline__ void build_tile(const cvg_program &program, const uint8_t *pixels,
-                                                  int pitch, int width, int window_rows,
+                                                  size_t pitch, int width, int window_rows,
                                                   uint32_t *tile)
 {
     const cvg_tile_shape &shape = program.tile;

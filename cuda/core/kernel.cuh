@@ -67,6 +67,8 @@ template <typename Plan>
 static int launch(void (*kernel)(Plan), size_t blocks, int threads, size_t shared_bytes,
                   const Plan &plan, void *stream)
 {
+    if (!blocks)
+        return cudaSuccess;
     if (blocks > INT32_MAX)
         return cudaErrorInvalidConfiguration;
     if (shared_bytes > SHARED_BYTES_WITHOUT_ASKING) {

@@ -1,4 +1,5 @@
-/* The grey frame and its resized copies, with the bits of cv::cvtColor and INTER_LINEAR_EXACT. */
+/* A frame in grey or in words, and its resized copies, with the bits of cv::cvtColor and
+ * INTER_LINEAR_EXACT. */
 #include "detect/level_grid.cuh"
 
 enum { THREADS = 128, BLOCK_ROWS = 32 };
@@ -20,32 +21,38 @@ static __device__ int2 patch_origin(int patch, int width)
     return make_int2(patch % across * THREADS, patch / across * BLOCK_ROWS);
 }
 
-struct grey_plan {
-    cvg_mat colour, grey;
+struct convert_plan {
+    cvg_mat colour, converted;
 };
 
-static __global__ __launch_bounds__(THREADS) void make_grey(const grey_plan plan)
+template <typename Pixel>
+static __global__ __launch_bounds__(THREADS) void convert_colour(const convert_plan plan)
 {
-    const int2 origin = patch_origin(blockIdx.x, plan.grey.cols);
+    const int2 origin = patch_origin(blockIdx.x, plan.colour.cols);
     const int x = origin.x + threadIdx.x;
     await_earlier_work();
-    if (x >= plan.grey.cols)
+    if (x >= plan.colour.cols)
         return;
-    const uint8_t *__restrict__ in = (const uint8_t *)cvg_mat_at(&plan.colour, x, origin.y);
-    uint8_t *__restrict__ out = (uint8_t *)cvg_mat_at(&plan.grey, x, origin.y);
-    const int rows = min(BLOCK_ROWS, plan.grey.rows - origin.y);
+    const uint8_t *in = (const uint8_t *)cvg_mat_at(&plan.colour, x, origin.y);
+    char *out = (char *)cvg_mat_at(&plan.converted, x, origin.y);
+    const int rows = min(BLOCK_ROWS, plan.colour.rows - origin.y);
 #pragma unroll 8
-    for (int row = 0; row < rows; row++, in += plan.colour.step, out += plan.grey.step)
-        *out = (3735 * __ldg(in) + 19235 * __ldg(in + 1) + 9798 * __ldg(in + 2) + (1 << 14)) >> 15;
+    for (int row = 0; row < rows; row++, in += plan.colour.step, out += plan.converted.step) {
+        const uint32_t blue = __ldg(in), green = __ldg(in + 1), red = __ldg(in + 2);
+        *(Pixel *)out = sizeof(Pixel) == 1
+                            ? (3735 * blue + 19235 * green + 9798 * red + (1 << 14)) >> 15
+                            : blue | green << 8 | red << 16;
+    }
 }
 
-int cvg_launch_grey(const cvg_mat *colour, const cvg_mat *grey, void *stream)
+int cvg_launch_convert(const cvg_mat *colour, const cvg_mat *converted, void *stream)
 {
-    return launch(make_grey, patch_count(grey->cols, grey->rows), THREADS, 0,
-                  grey_plan{*colour, *grey}, stream);
+    return launch(converted->channels == 1 ? convert_colour<uint8_t> : convert_colour<uint32_t>,
+                  patch_count(colour->cols, colour->rows), THREADS, 0,
+                  convert_plan{*colour, *converted}, stream);
 }
 
-/* A sample and its neighbour's weight in 256ths. The neighbour always exists if length > 1. */
+/* A sample and its neighbour's weight in 256ths. A frame that is resized is at least 2x2. */
 struct __align__(8) resize_tap
 {
     int index, weight;
@@ -63,47 +70,96 @@ static __device__ resize_tap find_tap(int target, double ratio, int length)
 }
 
 struct resize_plan {
-    cvg_mat grey;
-    level_grid grid;
+    cvg_mat frame;
+    level_grid<CVG_LEVELS_PER_BATCH> grid;
 };
 
+/* A row's sums in 256ths: one for grey, or blue and red in 16 bits each, and green. */
+static __device__ __forceinline__ uint2 blend_across(const uint8_t *pixel, uint32_t left,
+                                                     uint32_t right)
+{
+    return make_uint2(left * __ldg(pixel) + right * __ldg(pixel + 1), 0);
+}
+
+static __device__ __forceinline__ uint2 blend_across(const uint32_t *pixel, uint32_t left,
+                                                     uint32_t right)
+{
+    const uint32_t first = __ldg(pixel), second = __ldg(pixel + 1);
+    return make_uint2(left * (first & 0xFF00FF) + right * (second & 0xFF00FF),
+                      left * __byte_perm(first, 0, 0x4441) +
+                          right * __byte_perm(second, 0, 0x4441));
+}
+
+struct __align__(16) row_tap
+{
+    size_t offset;
+    uint32_t upper, lower;
+
+    /* The result is byte 2. */
+    __device__ __forceinline__ uint32_t blend(uint32_t above, uint32_t below) const
+    {
+        return upper * above + (lower * below + (1 << 15));
+    }
+};
+
+template <typename Pixel>
 static __global__ __launch_bounds__(THREADS) void resize_levels(const resize_plan plan)
 {
-    __shared__ resize_tap row_taps[BLOCK_ROWS];
+    __shared__ row_tap row_taps[BLOCK_ROWS];
+    const cvg_mat &frame = plan.frame;
     int patch;
     const cvg_level level = find_level(plan.grid, patch);
     const int2 origin = patch_origin(patch, level.width);
     const int x = origin.x + threadIdx.x;
-    if (threadIdx.x < BLOCK_ROWS)
-        row_taps[threadIdx.x] = find_tap(origin.y + threadIdx.x, level.ratio_y, plan.grey.rows);
-    const resize_tap across = find_tap(x, level.ratio_x, plan.grey.cols);
+    if (threadIdx.x < BLOCK_ROWS) {
+        const resize_tap down = find_tap(origin.y + threadIdx.x, level.ratio_y, frame.rows);
+        row_taps[threadIdx.x] = {down.index * frame.step, 256U - down.weight,
+                                 (uint32_t)down.weight};
+    }
+    const resize_tap across = find_tap(x, level.ratio_x, frame.cols);
     __syncthreads();
     await_earlier_work();
     if (x >= level.width)
         return;
 
-    const uint8_t *const column = (const uint8_t *)plan.grey.data + across.index;
-    const int pitch = cvg_level_pitch(&level);
-    uint8_t *out = plan.grid.pixels + level.offset + (size_t)origin.y * pitch + x;
+    const char *const upper = (const char *)((const Pixel *)frame.data + across.index);
+    const char *const lower = upper + frame.step;
+    const cvg_mat image = cvg_level_image(&level, &frame, plan.grid.pixels);
+    char *const out = (char *)((Pixel *)image.data + x) + origin.y * image.step;
     const int rows = min(BLOCK_ROWS, level.height - origin.y);
-    const int left = 256 - across.weight;
-#pragma unroll 8
-    for (int row = 0; row < rows; row++, out += pitch) {
-        const resize_tap down = row_taps[row];
-        const uint8_t *const upper = column + down.index * plan.grey.step;
-        const uint8_t *const lower = upper + plan.grey.step;
-        const int above = left * __ldg(upper) + across.weight * __ldg(upper + 1);
-        const int below = left * __ldg(lower) + across.weight * __ldg(lower + 1);
-        *out = (256 * above + down.weight * (below - above) + (1 << 15)) >> 16;
+    enum { BATCH = 8 };
+#pragma unroll 1
+    for (int first = 0; first < rows; first += BATCH) {
+        uint32_t pixels[BATCH];
+#pragma unroll
+        for (int i = 0; i < BATCH; i++) {
+            const row_tap down = row_taps[first + i];
+            const uint2 above = blend_across((const Pixel *)(upper + down.offset),
+                                             256 - across.weight, across.weight);
+            const uint2 below = blend_across((const Pixel *)(lower + down.offset),
+                                             256 - across.weight, across.weight);
+            pixels[i] =
+                sizeof(Pixel) == 1
+                    ? down.blend(above.x, below.x) >> 16
+                    : __byte_perm(__byte_perm(down.blend(above.x & 0xFFFF, below.x & 0xFFFF),
+                                              down.blend(above.y, below.y), 0x62),
+                                  down.blend(above.x >> 16, below.x >> 16), 0x7610);
+        }
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            if (first + i < rows)
+                *(Pixel *)(out + (size_t)(first + i) * (uint32_t)image.step) = pixels[i];
     }
 }
 
-int cvg_launch_resize(const cvg_mat *grey, const cvg_pyramid_batch *batch, void *stream)
+int cvg_launch_resize(const cvg_mat *frame, const cvg_pyramid_batch *batch, void *stream)
 {
     resize_plan plan;
-    plan.grey = *grey;
-    const size_t blocks = fill_level_grid(plan.grid, *batch, [](const cvg_level &level) {
-        return patch_count(level.width, level.height);
-    });
-    return launch(resize_levels, blocks, THREADS, 0, plan, stream);
+    plan.frame = *frame;
+    const size_t blocks =
+        fill_level_grid(plan.grid, *batch, SMALLEST_FIRST, [](const cvg_level &level) {
+            return level.offset == CVG_FRAME_ITSELF ? 0 : patch_count(level.width, level.height);
+        });
+    return launch(frame->channels == 1 ? resize_levels<uint8_t> : resize_levels<uint32_t>, blocks,
+                  THREADS, 0, plan, stream);
 }

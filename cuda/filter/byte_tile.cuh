@@ -14,7 +14,7 @@ enum {
     STRIP_BYTES = 64,
     STEP_ROWS = 16,
     USUAL_STEPS = 4,
-    MOST_STEPS = 6, /* a thread for each row of the tile */
+    MOST_STEPS = 6,
     TILE_WARPS = 4,
     TILE_THREADS = TILE_WARPS * WARP,
     TILE_BYTES = TILE_WARPS * STRIP_BYTES,
@@ -52,23 +52,40 @@ static __device__ __forceinline__ uint4 load_unaligned(const uint8_t *bytes)
                       __funnelshift_r(w[2], w[3], 8 * skew), __funnelshift_r(w[3], w[4], 8 * skew));
 }
 
-/* Bytes `begin` to `end` of one row, a pixel at a time. `in` is the parent's row, or null. */
-static __device__ __forceinline__ void load_edge(const band_plan &plan, const uint8_t *in,
-                                                 int begin, int end, uint8_t *out)
+/* Bytes `begin` to `end` of every row, one at a time. A thread keeps to one column. */
+static __device__ __forceinline__ void load_edge(const band_plan &plan, int begin, int end, int top,
+                                                 int rows, uint8_t *tile, int pitch)
 {
-    const int channels = plan.src.channels;
-    for (int x = (begin < 0 ? begin - channels + 1 : begin) / channels;
-         begin < end && x * channels < end; x++) {
-        const int column = cvg_parent_column(&plan.src, x, plan.border_x);
-        uint8_t pixel[4];
+    enum { BATCH = 8 };
+    const cvg_mat &src = plan.src;
+    const int shift = 32 - __clz(end - begin - 1);
+    const int at = begin + (threadIdx.x & ((1 << shift) - 1));
+    const int stride = TILE_THREADS >> shift;
+    if (at >= end)
+        return;
+    const int x = (at < 0 ? at - src.channels + 1 : at) / src.channels;
+    const int channel = at - x * src.channels;
+    const int column = cvg_parent_column(&src, x, plan.border_x);
+    const uint8_t *const in = cvg_parent_origin(&src) + column * src.channels + channel;
+    const uint8_t constant = *(const uint32_t *)plan.border_value >> 8 * channel;
+    const bool plain = top >= -src.parent.top && top + rows <= src.rows + src.parent.bottom;
+#pragma unroll 1
+    for (int first = threadIdx.x >> shift; first < rows; first += BATCH * stride) {
+        int ys[BATCH];
+        uint8_t values[BATCH];
 #pragma unroll
-        for (int c = 0; c < 4; c++)
-            pixel[c] = in && column >= 0 && c < channels ? __ldg(in + column * channels + c)
-                                                         : plan.border_value[c];
+        for (int i = 0; i < BATCH; i++)
+            ys[i] = top + min(first + i * stride, rows - 1) + src.parent.top;
 #pragma unroll
-        for (int c = 0, at = x * channels; c < 4; c++, at++)
-            if (c < channels && at >= begin && at < end)
-                out[at] = pixel[c];
+        for (int i = 0; i < BATCH && !plain; i++)
+            ys[i] = cvg_parent_row(&src, ys[i] - src.parent.top, plan.border_y);
+#pragma unroll
+        for (int i = 0; i < BATCH; i++)
+            values[i] = (ys[i] | column) < 0 ? constant : __ldg(in + (unsigned)ys[i] * src.step);
+#pragma unroll
+        for (int i = 0, row = first; i < BATCH; i++, row += stride)
+            if (row < rows)
+                tile[row * pitch + at] = values[i];
     }
 }
 
@@ -81,8 +98,8 @@ static __device__ __noinline__ uint4 constant_chunk(uint32_t pixel, int channels
     return make_uint4(words[0], words[1], words[2], words[3]);
 }
 
-/* Chunks that lie inside the parent's row move whole, and the rest by one thread a row. What no tap
- * reaches is left as it is. */
+/* Chunks that lie inside the parent's row move whole, and the rest, less than 128 bytes a side, by
+ * bytes. What no tap reaches is left as it is. */
 template <int HALO>
 static __device__ __forceinline__ void load_tile(const band_plan &plan, int x, int y, uint8_t *tile)
 {
@@ -149,12 +166,9 @@ static __device__ __forceinline__ void load_tile(const band_plan &plan, int x, i
     }
     __pipeline_commit();
 
-    if ((begin < whole_begin || whole_end < end) && threadIdx.x < rows) {
-        const uint8_t *const in = row_at(threadIdx.x);
-        for (int side = 0; side < 2; side++)
-            load_edge(plan, in, side ? whole_end : begin, side ? end : whole_begin,
-                      tile + threadIdx.x * PITCH);
-    }
+#pragma unroll 1
+    for (int side = begin >= whole_begin; side <= (whole_end < end); side++)
+        load_edge(plan, side ? whole_end : begin, side ? end : whole_begin, top, rows, tile, PITCH);
     __pipeline_wait_prior(0);
     __syncthreads();
 }

@@ -31,11 +31,14 @@ typedef struct cvg_scan_params {
     int min_neighbors;   /* a box needs more windows than this; 0 gives the windows ungrouped */
     cvg_size min_size;
     cvg_size max_size; /* a side of 0 means the frame's size */
+    bool equalize;     /* the grey frame's histogram first, as cv::equalizeHist does */
+    bool largest_only; /* the box of greatest area; the first of equals */
+    int max_count; /* if above 0, only so many boxes: those with most neighbours, then best score */
 } cvg_scan_params;
 
 static inline cvg_scan_params cvg_scan_defaults(void)
 {
-    const cvg_scan_params params = {sizeof params, 1.1, 3, {0, 0}, {0, 0}};
+    const cvg_scan_params params = {sizeof params, 1.1, 3, {0, 0}, {0, 0}, false, false, 0};
     return params;
 }
 

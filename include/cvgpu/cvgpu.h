@@ -9,6 +9,7 @@
 #include "filter.h"
 #include "haar_node.h"
 #include "hog.h"
+#include "hog_detector.h"
 #include "kernel.h"
 #include "mat.h"
 #include "status.h"

@@ -10,7 +10,7 @@ CVG_BEGIN_C
 typedef struct cvg_box {
     cvg_rect rect;
     int neighbors; /* windows in the group; 1 without grouping */
-    float score;   /* the highest last-stage sum in the group */
+    float score;   /* the group's highest: an SVM's score, or a cascade's last-stage sum */
 } cvg_box;
 
 typedef struct cvg_detections cvg_detections;

@@ -37,6 +37,10 @@ typedef struct cvg_size {
     int width, height;
 } cvg_size;
 
+typedef struct cvg_point {
+    int x, y;
+} cvg_point;
+
 typedef struct cvg_rect {
     int x, y, width, height;
 } cvg_rect;

@@ -1,6 +1,6 @@
 # cvgpu as a module of an OpenCV build: -DOPENCV_EXTRA_MODULES_PATH="<checkout>/modules;..."
 set(the_description "Fast HOG blocks, channel filtering and Haar cascades on GpuMat memory")
-ocv_add_module(cvgpu opencv_core opencv_imgproc OPTIONAL opencv_cudev)
+ocv_add_module(cvgpu opencv_core opencv_imgproc OPTIONAL opencv_cudev opencv_objdetect opencv_xobjdetect)
 
 include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/sources.cmake")
 if(HAVE_CUDA)

@@ -23,32 +23,28 @@ static cvg_status check_params(const cvg_scan_params *params)
     return CVG_OK;
 }
 
-static cvg_status scan_levels(cvg_call *call, cvg_scan_plan *plan, const cvg_scales *scales,
+static cvg_status scan_levels(cvg_call *call, cvg_scan_plan *plan, cvg_scales *scales,
                               const cvg_mat *frame)
 {
-    cvg_mat input;
-    CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, frame, (cvg_size){0, 0}, NULL, &input));
+    CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, frame, (cvg_size){0, 0}, NULL, &plan->grey));
+    CVG_TRY(cvg_make_grey(call, &plan->grey));
+    size_t batch_bytes = 0;
+    for (size_t i = 0, used = 0; i < (size_t)scales->count; i++) {
+        used = cvg_level_place_pixels(&scales->levels[i], &plan->grey,
+                                      i % CVG_LEVELS_PER_BATCH ? used : 0);
+        batch_bytes = used > batch_bytes ? used : batch_bytes;
+    }
     const size_t mark_bytes = cvg_align(scales->words * sizeof(uint32_t), CVG_BUFFER_ALIGNMENT);
-    const size_t grey_step = frame->channels > 1 ? cvg_align((size_t)frame->cols, 32) : 0;
     void *scratch;
-    CVG_TRY(cvg_stream_scratch(call->stream, CVG_SLOT_WORK,
-                               mark_bytes + scales->batch_bytes + grey_step * frame->rows,
-                               &scratch));
+    CVG_TRY(cvg_stream_scratch(call->stream, CVG_SLOT_WORK, mark_bytes + batch_bytes, &scratch));
     plan->marks = scratch;
     uint8_t *const pixels = (uint8_t *)scratch + mark_bytes;
 
-    cvg_mat grey = input;
-    if (frame->channels > 1) {
-        grey.data = pixels + scales->batch_bytes;
-        grey.step = grey_step;
-        grey.channels = 1;
-        CVG_TRY(cvg_make_grey(call, &input, &grey));
-    }
     void *const stream = call->stream->cuda;
     for (int first = 0; first < scales->count; first += CVG_LEVELS_PER_BATCH) {
         const cvg_pyramid_batch batch = {
             scales->levels + first, cvg_min(scales->count - first, CVG_LEVELS_PER_BATCH), pixels};
-        CVG_TRY(cvg_make_levels(call, &grey, &batch));
+        CVG_TRY(cvg_make_levels(call, &plan->grey, &batch));
         CVG_TRY(call->on_gpu ? cvg_from_cuda(cvg_launch_scan(plan, &batch, stream), "scanning")
                              : cvg_scan_on_cpu(plan, &batch));
     }
@@ -64,9 +60,14 @@ static cvg_status detect(cvg_call *call, const cvg_cascade *cascade, const cvg_s
     cvg_scales scales;
     CVG_TRY(cvg_plan_scales(params, programs->window, size, &scales));
 
-    const cvg_scan_layout layout = {scales.levels, scales.count,     scales.windows,
-                                    size,          programs->window, params->min_neighbors};
-    cvg_scan_plan plan = {{programs[0], programs[1]}, NULL, NULL};
+    const cvg_scan_layout layout = {.levels = scales.levels,
+                                    .level_count = scales.count,
+                                    .window_count = scales.windows,
+                                    .window = programs->window,
+                                    .stride = {1, 1},
+                                    .clip = size,
+                                    .min_neighbors = params->min_neighbors};
+    cvg_scan_plan plan = {.programs = {programs[0], programs[1]}};
     CVG_TRY(cvg_detections_begin(detections, call, &layout, &plan.hits));
     if (scales.windows)
         CVG_TRY(scan_levels(call, &plan, &scales, frame));

@@ -1,12 +1,10 @@
 /* Making a cascade handle, and asking it about itself. */
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "cascade/handle.h"
 #include "core/device.h"
 #include "core/status.h"
+#include "detect/model_file.h"
 
 static void free_cascade(cvg_cascade *cascade)
 {
@@ -38,9 +36,7 @@ cvg_status cvg_cascade_load_memory(const cvg_cascade_params *given, const void *
     cvg_cascade_params params = cvg_cascade_defaults();
     CVG_TRY(cvg_read_params(given, &params, sizeof params));
     CVG_TRY(cvg_device_resolve(params.device, &params.device));
-    if (size > CVG_MAX_MODEL_FILE_BYTES)
-        return CVG_FAIL(CVG_ERROR_LIMIT, "it is larger than %d MiB",
-                        CVG_MAX_MODEL_FILE_BYTES >> 20);
+    CVG_TRY(cvg_check_model_size(size));
 
     cvg_cascade *const made = calloc(1, sizeof *made);
     if (!made)
@@ -58,32 +54,21 @@ cvg_status cvg_cascade_load_memory(const cvg_cascade_params *given, const void *
     return status;
 }
 
-static cvg_status load_file(const cvg_cascade_params *params, FILE *file, cvg_cascade **cascade)
+typedef struct loading {
+    const cvg_cascade_params *params;
+    cvg_cascade **cascade;
+} loading;
+
+static cvg_status parse_file(void *context, const char *bytes, size_t size)
 {
-    /* One read serves pipes too, and pages that it does not reach cost nothing. */
-    const size_t room = (size_t)CVG_MAX_MODEL_FILE_BYTES + 1;
-    char *const bytes = malloc(room);
-    if (!bytes)
-        return cvg_out_of_memory("reading it");
-    const size_t size = fread(bytes, 1, room, file);
-    const cvg_status status = ferror(file) ? CVG_FAIL(CVG_ERROR_FILE, "%s", strerror(errno))
-                                           : cvg_cascade_load_memory(params, bytes, size, cascade);
-    free(bytes);
-    return status;
+    const loading *const job = context;
+    return cvg_cascade_load_memory(job->params, bytes, size, job->cascade);
 }
 
 cvg_status cvg_cascade_load(const cvg_cascade_params *params, const char *path,
                             cvg_cascade **cascade)
 {
-    CVG_REQUIRE(path);
-    FILE *const file = fopen(path, "rb");
-    const cvg_status status =
-        file ? load_file(params, file, cascade) : CVG_FAIL(CVG_ERROR_FILE, "%s", strerror(errno));
-    if (file)
-        fclose(file);
-    if (status != CVG_OK)
-        cvg_set_error("cannot load %.600s: %s", path, cvg_last_error());
-    return status;
+    return cvg_load_model_file(path, parse_file, &(loading){params, cascade});
 }
 
 cvg_status cvg_cascade_get_records(const cvg_cascade *cascade, cvg_memory memory,

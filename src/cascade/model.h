@@ -6,7 +6,7 @@
 #include "cascade/scan.h"
 
 enum {
-    CVG_MAX_MODEL_FILE_BYTES = 64 << 20,
+
     CVG_MAX_TREES = UINT16_MAX, /* the width of HaarStage64's fields */
     CVG_MAX_NODES = 1 << 20,
     CVG_MAX_RECTS = 3 /* in a node */

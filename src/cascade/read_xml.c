@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "cascade/model.h"
-#include "cascade/xml_document.h"
 #include "core/status.h"
+#include "detect/document.h"
 
 enum { NODE_FIELDS = 4 };
 
@@ -26,7 +26,7 @@ static cvg_status read_rect(const cvg_element *xml, cvg_haar_feature *rect)
     int sides[4];
     for (int i = 0; i < 4; i++)
         CVG_TRY(
-            cvg_xml_int(&xml->items[i], "a rectangle's place or size", 0, UINT8_MAX, &sides[i]));
+            cvg_read_int(&xml->items[i], "a rectangle's place or size", 0, UINT8_MAX, &sides[i]));
     cvg_haar_feature_set_rect(rect, sides[0], sides[1], sides[2], sides[3]);
     rect->weight = (float)xml->items[4].number;
     return CVG_OK;
@@ -35,7 +35,7 @@ static cvg_status read_rect(const cvg_element *xml, cvg_haar_feature *rect)
 static cvg_status read_side(const builder *build, const cvg_element *tree, int child,
                             cvg_haar_node_desc *side)
 {
-    const cvg_element *const leaves = cvg_xml_child(tree, "leafValues");
+    const cvg_element *const leaves = cvg_child(tree, "leafValues");
     if (child > 0) {
         *side = cvg_haar_link(build->next_inner + child - 1);
         return CVG_OK;
@@ -50,27 +50,27 @@ static cvg_status read_side(const builder *build, const cvg_element *tree, int c
 static cvg_status read_node(builder *build, const cvg_element *tree, int index, int node_count)
 {
     const cvg_element *const fields =
-        cvg_xml_child(tree, "internalNodes")->items + (ptrdiff_t)index * NODE_FIELDS;
+        cvg_child(tree, "internalNodes")->items + (ptrdiff_t)index * NODE_FIELDS;
     cvg_haar_node *const node =
         &build->nodes[index ? build->next_inner + index - 1 : build->next_root];
     int children[2];
     for (int side = 0; side < 2; side++) {
-        CVG_TRY(cvg_xml_int(&fields[side], "a child", -INT_MAX, node_count - 1, &children[side]));
+        CVG_TRY(cvg_read_int(&fields[side], "a child", -INT_MAX, node_count - 1, &children[side]));
         CVG_TRY(read_side(build, tree, children[side], side ? &node->right : &node->left));
         if (build->stumps_only) /* OpenCV then takes the leaves in order, whatever the node says */
             CVG_TRY(read_side(build, tree, -side, side ? &node->right : &node->left));
     }
     int feature_index;
-    CVG_TRY(cvg_xml_int(&fields[2], "the feature", 0, (int)build->features_xml->count - 1,
-                        &feature_index));
+    CVG_TRY(cvg_read_int(&fields[2], "the feature", 0, (int)build->features_xml->count - 1,
+                         &feature_index));
     node->threshold = (float)fields[3].number;
 
     const cvg_element *const feature = &build->features_xml->items[feature_index];
-    const cvg_element *const rects = cvg_xml_child(feature, "rects");
+    const cvg_element *const rects = cvg_child(feature, "rects");
     if (rects->count > CVG_MAX_RECTS)
         return CVG_FAIL(CVG_ERROR_FORMAT, "feature %d has %zu rectangles, not 1 to %d",
                         feature_index, rects->count, CVG_MAX_RECTS);
-    const double tilted = cvg_xml_child(feature, "tilted")->number;
+    const double tilted = cvg_child(feature, "tilted")->number;
     cvg_haar_feature_desc_create(&node->feature_desc, !isnan(tilted) && tilted != 0,
                                  children[0] <= 0, children[1] <= 0, (uint32_t)rects->count,
                                  build->next_rect);
@@ -81,14 +81,14 @@ static cvg_status read_node(builder *build, const cvg_element *tree, int index, 
 
 static int nodes_in_tree(const cvg_element *tree)
 {
-    return (int)(cvg_xml_child(tree, "internalNodes")->count / NODE_FIELDS);
+    return (int)(cvg_child(tree, "internalNodes")->count / NODE_FIELDS);
 }
 
 static cvg_status read_stage(builder *build, const cvg_element *xml, size_t number,
                              cvg_haar_stage *stage)
 {
-    const cvg_element *const trees = cvg_xml_child(xml, "weakClassifiers");
-    stage->threshold = (float)cvg_xml_child(xml, "stageThreshold")->number;
+    const cvg_element *const trees = cvg_child(xml, "weakClassifiers");
+    stage->threshold = (float)cvg_child(xml, "stageThreshold")->number;
     cvg_haar_stage_set_roots(stage, build->next_root, (uint32_t)trees->count);
     for (size_t tree = 0; tree < trees->count; tree++, build->next_root++) {
         const int node_count = nodes_in_tree(&trees->items[tree]);
@@ -107,11 +107,11 @@ static cvg_status count_nodes(const cvg_element *stages, cvg_haar_records *recor
         return CVG_FAIL(CVG_ERROR_FORMAT, "the cascade has no stages");
     records->stage_count = (uint32_t)stages->count;
     for (size_t stage = 0; stage < stages->count; stage++) {
-        const cvg_element *const trees = cvg_xml_child(&stages->items[stage], "weakClassifiers");
+        const cvg_element *const trees = cvg_child(&stages->items[stage], "weakClassifiers");
         if (!trees->count)
             return CVG_FAIL(CVG_ERROR_FORMAT, "stage %zu has no trees", stage);
         for (size_t tree = 0; tree < trees->count; tree++) {
-            const size_t fields = cvg_xml_child(&trees->items[tree], "internalNodes")->count;
+            const size_t fields = cvg_child(&trees->items[tree], "internalNodes")->count;
             if (!fields || fields % NODE_FIELDS)
                 return CVG_FAIL(CVG_ERROR_FORMAT,
                                 "stage %zu, tree %zu: internalNodes has %zu numbers, not %d a node",
@@ -127,19 +127,19 @@ static cvg_status count_nodes(const cvg_element *stages, cvg_haar_records *recor
 
 static cvg_status read_header(const cvg_element *cascade, cvg_haar_records *records)
 {
-    const char *const features = cvg_xml_child(cascade, "featureType")->text;
-    if (cvg_xml_child(cascade, "size")->count && cvg_xml_child(cascade, "stages")->count)
+    const char *const features = cvg_child(cascade, "featureType")->text;
+    if (cvg_child(cascade, "size")->count && cvg_child(cascade, "stages")->count)
         return CVG_FAIL(CVG_ERROR_FORMAT,
                         "it is an old-format cascade; only the new format is read");
-    if (strcmp(cvg_xml_child(cascade, "stageType")->text, "BOOST") != 0)
+    if (strcmp(cvg_child(cascade, "stageType")->text, "BOOST") != 0)
         return CVG_FAIL(CVG_ERROR_FORMAT, "it is not a cascade: it has no stageType of BOOST");
     if (strcmp(features, "HAAR") != 0)
         return CVG_FAIL(CVG_ERROR_FORMAT, "its featureType is \"%.16s\"; only HAAR is read",
                         features);
     int width;
     int height;
-    CVG_TRY(cvg_xml_int(cvg_xml_child(cascade, "width"), "width", 1, INT_MAX, &width));
-    CVG_TRY(cvg_xml_int(cvg_xml_child(cascade, "height"), "height", 1, INT_MAX, &height));
+    CVG_TRY(cvg_read_int(cvg_child(cascade, "width"), "width", 1, INT_MAX, &width));
+    CVG_TRY(cvg_read_int(cvg_child(cascade, "height"), "height", 1, INT_MAX, &height));
     records->window_width = width;
     records->window_height = height;
     return CVG_OK;
@@ -149,12 +149,12 @@ static cvg_status read_cascade(void *context, const cvg_element *root)
 {
     cvg_haar_records *const records = context;
     const cvg_element *const cascade = root->count ? &root->items[0] : root;
-    const cvg_element *const stages_xml = cvg_xml_child(cascade, "stages");
+    const cvg_element *const stages_xml = cvg_child(cascade, "stages");
     CVG_TRY(read_header(cascade, records));
     CVG_TRY(count_nodes(stages_xml, records));
 
     cvg_haar_stage *const stages = calloc(records->stage_count, sizeof *stages);
-    builder build = {.features_xml = cvg_xml_child(cascade, "features"),
+    builder build = {.features_xml = cvg_child(cascade, "features"),
                      .nodes = calloc(records->node_count, sizeof(cvg_haar_node)),
                      .rects = calloc(records->node_count, CVG_MAX_RECTS * sizeof(cvg_haar_feature)),
                      .next_inner = records->root_count,
@@ -173,5 +173,5 @@ static cvg_status read_cascade(void *context, const cvg_element *root)
 cvg_status cvg_read_xml_records(const char *text, size_t size, cvg_haar_records *records)
 {
     *records = (cvg_haar_records){0};
-    return cvg_xml_read(text, size, read_cascade, records);
+    return cvg_read_document(text, size, read_cascade, records);
 }

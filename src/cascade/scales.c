@@ -10,6 +10,13 @@ static cvg_size window_at(cvg_size window, float scale)
                       (int)lrintf((float)window.height * scale)};
 }
 
+static void add_level(cvg_scales *scales, cvg_size frame, float scale)
+{
+    const cvg_size size = {(int)lrintf((float)frame.width / scale),
+                           (int)lrintf((float)frame.height / scale)};
+    cvg_level_set_size(&scales->levels[scales->count++], frame, size, scale);
+}
+
 static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
                                 cvg_scales *scales)
 {
@@ -30,7 +37,7 @@ static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, 
         const cvg_size size = window_at(window, scale);
         if (size.width >= least.width && size.height >= least.height && size.width <= most.width &&
             size.height <= most.height)
-            cvg_level_set_scale(&scales->levels[scales->count++], frame, scale);
+            add_level(scales, frame, scale);
         const double dx = size.width - least.width;
         const double dy = size.height - least.height;
         if (dx * dx + dy * dy < nearest_distance) {
@@ -41,18 +48,16 @@ static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, 
     }
     /* With no scale between the two sizes, OpenCV takes the one nearest to the minimum. */
     if (!scales->count && nearest > 0)
-        cvg_level_set_scale(&scales->levels[scales->count++], frame, nearest);
+        add_level(scales, frame, nearest);
     return CVG_OK;
 }
 
 cvg_status cvg_plan_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
                            cvg_scales *scales)
 {
-    scales->count = 0;
-    scales->windows = scales->words = scales->batch_bytes = 0;
+    cvg_scales_clear(scales);
     CVG_TRY(choose_scales(params, window, frame, scales));
 
-    size_t offset = 0;
     for (int i = 0; i < scales->count; i++) {
         cvg_level *const level = &scales->levels[i];
         const int step = level->scale < 2 ? 2 : 1;
@@ -68,18 +73,7 @@ cvg_status cvg_plan_scales(const cvg_scan_params *params, cvg_size window, cvg_s
         level->rows = cvg_min(rows, striped_rows);
 
         /* Memory counts the lost row too, so that a smaller frame never needs more. */
-        level->first_word = (uint32_t)scales->words;
-        scales->words += (size_t)rows * cvg_level_words_per_row(level);
-        scales->windows += (size_t)rows * level->cols;
-        if (scales->words > INT32_MAX / 32)
-            return CVG_FAIL(CVG_ERROR_LIMIT,
-                            "a %dx%d frame has more than 2^31 windows: raise params.scale_factor "
-                            "or params.min_size",
-                            frame.width, frame.height);
-        level->offset = i % CVG_LEVELS_PER_BATCH ? offset : 0;
-        offset = level->offset + (size_t)level->height * cvg_level_pitch(level);
-        if (offset > scales->batch_bytes)
-            scales->batch_bytes = offset;
+        CVG_TRY(cvg_number_windows(scales, level, rows));
     }
     return CVG_OK;
 }

@@ -195,6 +195,7 @@ CVG_INLINE float cvg_stage_score(const cvg_compiled_stage *stage, int32_t votes)
 
 typedef struct cvg_scan_plan {
     cvg_program programs[2]; /* [step - 1] */
+    cvg_mat grey;
     cvg_hit_list *hits;
     uint32_t *marks; /* on a GPU: a bit for each window that fails stage 0 */
 } cvg_scan_plan;

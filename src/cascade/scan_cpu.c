@@ -133,9 +133,9 @@ static void scan_band(void *context, int band)
     const cvg_program *const program = &all->plan->programs[level->step - 1];
     const int first_row = band * program->tile.window_rows;
     const int rows = cvg_min(program->tile.window_rows, level->rows - first_row);
-    const ptrdiff_t pitch = cvg_level_pitch(level);
-    const uint8_t *const pixels =
-        all->batch->pixels + level->offset + pitch * first_row * level->step;
+    const cvg_mat image = cvg_level_image(level, &all->plan->grey, all->batch->pixels);
+    const ptrdiff_t pitch = (ptrdiff_t)image.step;
+    const uint8_t *const pixels = cvg_mat_at(&image, 0, first_row * level->step);
 
     uint32_t tile[CVG_TILE_MAX_BYTES / sizeof(uint32_t)];
     candidate candidates[TILE_WINDOWS];
@@ -152,12 +152,10 @@ static void scan_band(void *context, int band)
         for (int stage = 1; stage < program->stage_count && count; stage++)
             count = run_stage(program, &program->stages[stage], candidates, count);
 
-        cvg_hit_list *const list = all->plan->hits;
-        cvg_hit *const hits =
-            CVG_HITS_OF(list) + __atomic_fetch_add(&list->count, count, __ATOMIC_RELAXED);
         const cvg_compiled_stage *const last = &program->stages[program->stage_count - 1];
         for (int i = 0; i < count; i++)
-            hits[i] = (cvg_hit){candidates[i].number, cvg_stage_score(last, candidates[i].votes)};
+            cvg_add_hit(all->plan->hits, (cvg_hit){candidates[i].number,
+                                                   cvg_stage_score(last, candidates[i].votes)});
     }
 }
 

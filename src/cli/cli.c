@@ -85,18 +85,35 @@ bool is_count(double number)
     return number >= 0 && number <= INT_MAX && number == floor(number);
 }
 
-bool read_size(const char *text, cvg_size *size)
+static bool read_size(const char *text, cvg_size *size)
 {
     long sides[2];
     for (int i = 0; i < 2; i++) {
         char *end;
         sides[i] = strtol(text, &end, 10);
-        if (end == text || sides[i] < 0 || sides[i] > INT_MAX ||
+        if (end == text || sides[i] < 0 || sides[i] > INT_MAX / 2 ||
             (*end && (i || tolower(*end) != 'x')))
             return false;
         if (*end)
             text = end + 1;
     }
     *size = (cvg_size){(int)sides[0], (int)sides[1]};
+    return true;
+}
+
+bool size_option(const arguments *args, option_id id, cvg_size *size)
+{
+    const char *const text = args->options[id];
+    return !text || read_size(text, size) ||
+           !wrong_usage("--%s is '%s', not a size such as 8 or 8x4", option_name(id), text);
+}
+
+bool count_option(const arguments *args, option_id id, int *count)
+{
+    const char *const text = args->options[id];
+    double number = *count;
+    if (text && !(read_number(text, &number) && is_count(number)))
+        return !wrong_usage("--%s is '%s', not a whole number of 0 or more", option_name(id), text);
+    *count = (int)number;
     return true;
 }

@@ -12,6 +12,11 @@ typedef enum option_id {
     OPTION_DEVICE,
     OPTION_OUTPUT,
     OPTION_PICTURE,
+    OPTION_CELL,
+    OPTION_BLOCK,
+    OPTION_STRIDE,
+    OPTION_BINS,
+    OPTION_SIGNED,
     OPTION_GAUSSIAN,
     OPTION_KERNEL,
     OPTION_SEPARABLE,
@@ -21,6 +26,12 @@ typedef enum option_id {
     OPTION_BORDER,
     OPTION_CHANNELS,
     OPTION_CASCADE,
+    OPTION_MIN_SIZE,
+    OPTION_MAX_SIZE,
+    OPTION_EQUALIZE,
+    OPTION_PEOPLE,
+    OPTION_HOG,
+    OPTION_WIN_STRIDE,
     OPTION_SCALE,
     OPTION_MIN_NEIGHBORS,
     OPTION_DRAW,
@@ -58,8 +69,12 @@ int read_numbers(const char **text, const char *ends, double *numbers, int room)
 bool read_number(const char *text, double *number);
 bool is_count(double number);
 
-/* "N" for a square, or "WxH". */
-bool read_size(const char *text, cvg_size *size);
+const char *option_name(option_id id);
+
+/* These leave the value alone if the option is not given, and return false after wrong_usage. A
+ * size is "WxH", or "N" for a square. */
+bool size_option(const arguments *args, option_id id, cvg_size *size);
+bool count_option(const arguments *args, option_id id, int *count);
 
 CVG_END_C
 

@@ -1,14 +1,19 @@
 /* cvgpu detect */
+#include <float.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "frames.h"
 #include "progress.h"
 
+/* It has either a cascade or a HOG detector. */
 typedef struct job {
     const char *input;
-    cvg_scan_params params;
     cvg_cascade *cascade;
+    cvg_scan_params cascade_scan;
+    cvg_hog_detector *hog;
+    cvg_hog_scan_params hog_scan;
     cvg_detections *detections;
 } job;
 
@@ -20,6 +25,12 @@ static bool print_boxes(long frame, const cvg_box *boxes, size_t count)
         const cvg_rect rect = boxes[i].rect;
         printf("%s[%d,%d,%d,%d]", i ? "," : "", rect.x, rect.y, rect.width, rect.height);
     }
+    fputs("],\"neighbors\":[", stdout);
+    for (size_t i = 0; i < count; i++)
+        printf("%s%d", i ? "," : "", boxes[i].neighbors);
+    fputs("],\"scores\":[", stdout);
+    for (size_t i = 0; i < count; i++) /* JSON has no infinity */
+        printf("%s%.6g", i ? "," : "", fmaxf(fminf(boxes[i].score, FLT_MAX), -FLT_MAX));
     puts("]}");
     return !fflush(stdout) || complain("cannot write to standard output");
 }
@@ -40,39 +51,85 @@ static bool draw_boxes(const cvg_mat *frame, const cvg_box *boxes, size_t count,
 static bool detect_in_frame(void *context, long index, const cvg_mat *frame, media_writer *writer)
 {
     const job *const work = context;
+    const cvg_status status =
+        work->hog
+            ? cvg_hog_detect(work->hog, &work->hog_scan, frame, work->detections, NULL)
+            : cvg_cascade_detect(work->cascade, &work->cascade_scan, frame, work->detections, NULL);
     const cvg_box *boxes;
     size_t count;
-    return succeeded(
-               cvg_cascade_detect(work->cascade, &work->params, frame, work->detections, NULL),
-               work->input) &&
+    return succeeded(status, work->input) &&
            succeeded(cvg_detections_fetch(work->detections, &boxes, &count), work->input) &&
            print_boxes(index, boxes, count) && (!writer || draw_boxes(frame, boxes, count, writer));
 }
 
-int run_detect(const arguments *args)
+/* The options of both kinds, after refusing those from `first` to `last`, which are the other's. */
+static bool read_shared_options(const arguments *args, option_id first, option_id last,
+                                double *scale_factor, int *min_neighbors)
 {
-    const char *const model = args->options[OPTION_CASCADE];
+    for (option_id id = first; id <= last; id++)
+        if (args->options[id])
+            return !wrong_usage("--%s does not go with this kind of detector", option_name(id));
     const char *const scale = args->options[OPTION_SCALE];
-    const char *const neighbors = args->options[OPTION_MIN_NEIGHBORS];
-    job work = {.input = args->paths[0], .params = cvg_scan_defaults()};
-    if (!model)
-        return wrong_usage("detect needs --cascade FILE");
-    if (scale && !(read_number(scale, &work.params.scale_factor) && work.params.scale_factor > 1))
-        return wrong_usage("--scale is '%s', not a number above 1, such as 1.1", scale);
-    double count = work.params.min_neighbors;
-    if (neighbors && !(read_number(neighbors, &count) && is_count(count)))
-        return wrong_usage("--min-neighbors is '%s', not a whole number of 0 or more", neighbors);
-    work.params.min_neighbors = (int)count;
+    if (scale && !(read_number(scale, scale_factor) && *scale_factor > 1))
+        return !wrong_usage("--scale is '%s', not a number above 1, such as 1.1", scale);
+    return count_option(args, OPTION_MIN_NEIGHBORS, min_neighbors);
+}
 
+static int prepare_cascade(const arguments *args, job *work)
+{
+    cvg_scan_params *const scan = &work->cascade_scan;
+    *scan = cvg_scan_defaults();
+    scan->equalize = args->options[OPTION_EQUALIZE] != NULL;
+    if (!read_shared_options(args, OPTION_PEOPLE, OPTION_WIN_STRIDE, &scan->scale_factor,
+                             &scan->min_neighbors) ||
+        !size_option(args, OPTION_MIN_SIZE, &scan->min_size) ||
+        !size_option(args, OPTION_MAX_SIZE, &scan->max_size))
+        return EXIT_USAGE;
     cvg_cascade_params params = cvg_cascade_defaults();
     params.device = args->device;
-    int status = exit_status_of_creation(cvg_cascade_load(&params, model, &work.cascade));
+    return exit_status_of_creation(
+        cvg_cascade_load(&params, args->options[OPTION_CASCADE], &work->cascade));
+}
+
+static int prepare_hog(const arguments *args, job *work)
+{
+    const char *const path = args->options[OPTION_HOG];
+    cvg_hog_params params = cvg_hog_defaults();
+    params.device = args->device;
+    work->hog_scan = cvg_hog_scan_defaults();
+    if (!read_shared_options(args, OPTION_CASCADE, OPTION_EQUALIZE, &work->hog_scan.scale_factor,
+                             &work->hog_scan.min_neighbors) ||
+        !size_option(args, OPTION_WIN_STRIDE, &params.window_stride))
+        return EXIT_USAGE;
+    cvg_mat coefficients = {0};
+    int status = exit_status_of_creation(
+        path ? cvg_hog_load(path, &params, &coefficients)
+             : cvg_hog_get_people(CVG_PEOPLE_64X128, &params, &coefficients));
+    if (status == EXIT_SUCCESS && !coefficients.data)
+        status = !complain("%s has no SVMDetector, so it cannot detect", path);
+    if (status == EXIT_SUCCESS)
+        status =
+            exit_status_of_creation(cvg_hog_detector_create(&params, &coefficients, &work->hog));
+    cvg_mat_release(&coefficients);
+    return status;
+}
+
+int run_detect(const arguments *args)
+{
+    const char *const *const options = args->options;
+    if (!!options[OPTION_CASCADE] + !!options[OPTION_PEOPLE] + !!options[OPTION_HOG] != 1)
+        return wrong_usage("detect needs one of --cascade FILE, --people and --hog FILE");
+    job work = {.input = args->paths[0]};
+    int status = options[OPTION_CASCADE] ? prepare_cascade(args, &work) : prepare_hog(args, &work);
     if (status == EXIT_SUCCESS)
         status = exit_status_of_creation(cvg_detections_create(&work.detections));
     if (status == EXIT_SUCCESS)
-        status = for_each_frame(work.input, args->options[OPTION_DRAW],
-                                cvg_cascade_device(work.cascade), detect_in_frame, &work);
+        status = for_each_frame(work.input, options[OPTION_DRAW],
+                                work.hog ? cvg_hog_detector_device(work.hog)
+                                         : cvg_cascade_device(work.cascade),
+                                detect_in_frame, &work);
     cvg_detections_destroy(work.detections);
+    cvg_hog_detector_destroy(work.hog);
     cvg_cascade_destroy(work.cascade);
     return status;
 }

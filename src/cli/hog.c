@@ -7,7 +7,7 @@
 #include "media.h"
 #include "output_file.h"
 
-enum { CELL = 8, BINS = 9, ZOOM = 2 };
+enum { ZOOM = 2 };
 
 /* Version 1.0 of NumPy's format. The blocks are packed, as any mat allocated on the host. */
 static bool write_npy(const arguments *args, const cvg_mat *blocks, cvg_hog_shape shape)
@@ -29,39 +29,52 @@ static bool write_npy(const arguments *args, const cvg_mat *blocks, cvg_hog_shap
                                           blocks->step * blocks->rows));
 }
 
-/* A stroke for each bin, along the edge that it stands for, from one block that holds the cell. */
-static void draw_cell(const cvg_mat *canvas, const cvg_mat *blocks, cvg_hog_shape shape, int x,
-                      int y)
+/* A stroke for each bin, along the edge that it stands for. */
+static void draw_cell(const cvg_mat *canvas, const cvg_hog_params *params, const float *bins,
+                      double x, double y)
 {
-    const int cell_x = x == shape.cols;
-    const int cell_y = y == shape.rows;
-    const float *const bins =
-        cvg_mat_at(blocks, (x - cell_x) * shape.values + (2 * cell_x + cell_y) * BINS, y - cell_y);
-    for (int bin = 0; bin < BINS; bin++) {
-        const double angle = (bin + 0.5) * M_PI / BINS;
-        const double reach = fmin(3 * bins[bin], 1) * ZOOM * CELL / 2;
-        if (reach > 3)
-            media_draw_stroke(canvas, (x + 0.5) * ZOOM * CELL, (y + 0.5) * ZOOM * CELL,
-                              -sin(angle) * reach, cos(angle) * reach);
+    const double radius = ZOOM * fmin(params->cell.width, params->cell.height) / 2;
+    for (int bin = 0; bin < params->bins; bin++) {
+        const double angle = (bin + 0.5) * (params->signed_gradients ? 2 : 1) * M_PI / params->bins;
+        const double reach = fmin(3 * bins[bin], 1);
+        if (reach > 0.375)
+            media_draw_stroke(canvas, ZOOM * x, ZOOM * y, -sin(angle) * reach * radius,
+                              cos(angle) * reach * radius);
     }
 }
 
-static bool write_picture(const char *path, const media_reader *reader, const cvg_mat *frame,
-                          const cvg_mat *blocks, cvg_hog_shape shape)
+/* Blocks overlap, so each draws only the cells that start before the next block does. */
+static void draw_block(const cvg_mat *canvas, const cvg_hog_params *params, const cvg_mat *blocks,
+                       cvg_hog_shape shape, int col, int row)
+{
+    const float *bins = cvg_mat_at(blocks, col * shape.values, row);
+    const cvg_size cell = params->cell;
+    for (int x = 0; x < params->block.width; x += cell.width)
+        for (int y = 0; y < params->block.height; y += cell.height, bins += params->bins)
+            if ((x < shape.pitch.width || col == shape.cols - 1) &&
+                (y < shape.pitch.height || row == shape.rows - 1))
+                draw_cell(canvas, params, bins, col * shape.pitch.width + x + cell.width / 2.0,
+                          row * shape.pitch.height + y + cell.height / 2.0);
+}
+
+static bool write_picture(const char *path, const media_reader *reader,
+                          const cvg_hog_params *params, const cvg_mat *frame, const cvg_mat *blocks,
+                          cvg_hog_shape shape)
 {
     cvg_mat canvas;
     if (!media_canvas(frame, ZOOM, 0.45, &canvas))
         return false;
-    for (int y = 0; y <= shape.rows; y++)
-        for (int x = 0; x <= shape.cols; x++)
-            draw_cell(&canvas, blocks, shape, x, y);
+    for (int row = 0; row < shape.rows; row++)
+        for (int col = 0; col < shape.cols; col++)
+            draw_block(&canvas, params, blocks, shape, col, row);
     media_writer *const writer = media_create(path, reader);
     const bool written = media_finish(writer, writer && media_write(writer, &canvas));
     cvg_mat_release(&canvas);
     return written;
 }
 
-static bool describe_picture(const arguments *args, const cvg_hog *hog, media_reader *reader)
+static bool describe_picture(const arguments *args, const cvg_hog_params *params,
+                             const cvg_hog *hog, media_reader *reader)
 {
     const char *const path = args->paths[0];
     const char *const picture = args->options[OPTION_PICTURE];
@@ -75,7 +88,7 @@ static bool describe_picture(const arguments *args, const cvg_hog *hog, media_re
         succeeded(cvg_hog_get_shape(hog, (cvg_size){frame.cols, frame.rows}, &shape), path) &&
         succeeded(cvg_hog_blocks(hog, &frame, &blocks, NULL), path) &&
         write_npy(args, &blocks, shape) &&
-        (!picture || write_picture(picture, reader, &frame, &blocks, shape));
+        (!picture || write_picture(picture, reader, params, &frame, &blocks, shape));
     cvg_mat_release(&blocks);
     return done;
 }
@@ -90,12 +103,21 @@ int run_hog(const arguments *args)
         return wrong_usage("-o and --picture name the same file");
     cvg_hog_params params = cvg_hog_defaults();
     params.device = args->device;
+    params.signed_gradients = args->options[OPTION_SIGNED] != NULL;
+    if (!size_option(args, OPTION_CELL, &params.cell))
+        return EXIT_USAGE;
+    params.block = (cvg_size){2 * params.cell.width, 2 * params.cell.height};
+    params.block_stride = params.cell;
+    if (!size_option(args, OPTION_BLOCK, &params.block) ||
+        !size_option(args, OPTION_STRIDE, &params.block_stride) ||
+        !count_option(args, OPTION_BINS, &params.bins))
+        return EXIT_USAGE;
     cvg_hog *hog;
     const int status = exit_status_of_creation(cvg_hog_create(&params, &hog));
     if (status != EXIT_SUCCESS)
         return status;
     media_reader *const reader = media_open(args->paths[0]);
-    const bool done = reader && describe_picture(args, hog, reader);
+    const bool done = reader && describe_picture(args, &params, hog, reader);
     media_close(reader);
     cvg_hog_destroy(hog);
     return done ? EXIT_SUCCESS : EXIT_FAILURE;

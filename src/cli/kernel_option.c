@@ -71,11 +71,11 @@ static int read_gaussian(const char *option, cvg_kernel *kernel)
     return EXIT_SUCCESS;
 }
 
-static int read_box(const char *option, cvg_kernel *kernel)
+static int read_box(const arguments *args, cvg_kernel *kernel)
 {
-    cvg_size size;
-    if (!read_size(option, &size))
-        return wrong_usage("--box is '%s', not a size such as 5 or 5x3", option);
+    cvg_size size = {0, 0};
+    if (!size_option(args, OPTION_BOX, &size))
+        return EXIT_USAGE;
     *kernel = cvg_kernel_box(size.width, size.height, true);
     return EXIT_SUCCESS;
 }
@@ -102,7 +102,7 @@ int read_kernel_option(const arguments *args, cvg_kernel *kernel)
             "filter needs one of --gaussian, --box, --sobel, --separable and --kernel");
     const int status = options[OPTION_GAUSSIAN] ? read_gaussian(options[OPTION_GAUSSIAN], kernel)
                        : options[OPTION_KERNEL] ? read_2d(options[OPTION_KERNEL], kernel)
-                       : options[OPTION_BOX]    ? read_box(options[OPTION_BOX], kernel)
+                       : options[OPTION_BOX]    ? read_box(args, kernel)
                        : options[OPTION_SOBEL]
                            ? read_sobel(options[OPTION_SOBEL], kernel)
                            : read_separable(options[OPTION_SEPARABLE], args->column_taps, kernel);

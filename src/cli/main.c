@@ -40,42 +40,53 @@ static const char help[] =
     "\n"
     "The exit status is 0 on success, 1 on failure and 2 for wrong usage.\n";
 
-/* In the order of option_id. */
-static const struct option long_options[] = {{"device", required_argument, NULL, 0},
-                                             {"output", required_argument, NULL, 0},
-                                             {"picture", required_argument, NULL, 0},
-                                             {"gaussian", required_argument, NULL, 0},
-                                             {"kernel", required_argument, NULL, 0},
-                                             {"separable", required_argument, NULL, 0},
-                                             {"box", required_argument, NULL, 0},
-                                             {"sobel", required_argument, NULL, 0},
-                                             {"normalize", no_argument, NULL, 0},
-                                             {"border", required_argument, NULL, 0},
-                                             {"channels", required_argument, NULL, 0},
-                                             {"cascade", required_argument, NULL, 0},
-                                             {"scale", required_argument, NULL, 0},
-                                             {"min-neighbors", required_argument, NULL, 0},
-                                             {"draw", required_argument, NULL, 0},
-                                             {"help", no_argument, NULL, 'h'},
-                                             {0}};
+static const struct option long_options[] = {
+    [OPTION_DEVICE] = {"device", required_argument, NULL, 0},
+    [OPTION_OUTPUT] = {"output", required_argument, NULL, 0},
+    [OPTION_PICTURE] = {"picture", required_argument, NULL, 0},
+    [OPTION_CELL] = {"cell", required_argument, NULL, 0},
+    [OPTION_BLOCK] = {"block", required_argument, NULL, 0},
+    [OPTION_STRIDE] = {"stride", required_argument, NULL, 0},
+    [OPTION_BINS] = {"bins", required_argument, NULL, 0},
+    [OPTION_SIGNED] = {"signed", no_argument, NULL, 0},
+    [OPTION_GAUSSIAN] = {"gaussian", required_argument, NULL, 0},
+    [OPTION_KERNEL] = {"kernel", required_argument, NULL, 0},
+    [OPTION_SEPARABLE] = {"separable", required_argument, NULL, 0},
+    [OPTION_BOX] = {"box", required_argument, NULL, 0},
+    [OPTION_SOBEL] = {"sobel", required_argument, NULL, 0},
+    [OPTION_NORMALIZE] = {"normalize", no_argument, NULL, 0},
+    [OPTION_BORDER] = {"border", required_argument, NULL, 0},
+    [OPTION_CHANNELS] = {"channels", required_argument, NULL, 0},
+    [OPTION_CASCADE] = {"cascade", required_argument, NULL, 0},
+    [OPTION_MIN_SIZE] = {"min-size", required_argument, NULL, 0},
+    [OPTION_MAX_SIZE] = {"max-size", required_argument, NULL, 0},
+    [OPTION_EQUALIZE] = {"equalize", no_argument, NULL, 0},
+    [OPTION_PEOPLE] = {"people", no_argument, NULL, 0},
+    [OPTION_HOG] = {"hog", required_argument, NULL, 0},
+    [OPTION_WIN_STRIDE] = {"win-stride", required_argument, NULL, 0},
+    [OPTION_SCALE] = {"scale", required_argument, NULL, 0},
+    [OPTION_MIN_NEIGHBORS] = {"min-neighbors", required_argument, NULL, 0},
+    [OPTION_DRAW] = {"draw", required_argument, NULL, 0},
+    [OPTION_COUNT] = {"help", no_argument, NULL, 'h'},
+    {0}};
+
+const char *option_name(option_id id)
+{
+    return long_options[id].name;
+}
 
 typedef struct subcommand {
     const char *name, *paths;
     int path_count;
-    unsigned options;
+    option_id first_option, last_option; /* it takes these, and --device */
     int (*run)(const arguments *args);
 } subcommand;
 
 static const subcommand subcommands[] = {
-    {"hog", "one path, IMAGE", 1, 1 << OPTION_OUTPUT | 1 << OPTION_PICTURE, run_hog},
-    {"filter", "two paths, IN and OUT", 2,
-     1 << OPTION_GAUSSIAN | 1 << OPTION_KERNEL | 1 << OPTION_SEPARABLE | 1 << OPTION_BOX |
-         1 << OPTION_SOBEL | 1 << OPTION_NORMALIZE | 1 << OPTION_BORDER | 1 << OPTION_CHANNELS,
-     run_filter},
-    {"detect", "one path, IN", 1,
-     1 << OPTION_CASCADE | 1 << OPTION_SCALE | 1 << OPTION_MIN_NEIGHBORS | 1 << OPTION_DRAW,
-     run_detect},
-    {"info", "no path", 0, 0, run_info}};
+    {"hog", "one path, IMAGE", 1, OPTION_OUTPUT, OPTION_SIGNED, run_hog},
+    {"filter", "two paths, IN and OUT", 2, OPTION_GAUSSIAN, OPTION_CHANNELS, run_filter},
+    {"detect", "one path, IN", 1, OPTION_CASCADE, OPTION_DRAW, run_detect},
+    {"info", "no path", 0, OPTION_DEVICE, OPTION_DEVICE, run_info}};
 
 static bool read_device(const char *text, int *device)
 {
@@ -95,8 +106,8 @@ static int run_subcommand(const subcommand *command, int path_count, arguments *
 {
     if (path_count != command->path_count)
         return wrong_usage("%s takes %s, and got %d", command->name, command->paths, path_count);
-    for (int id = OPTION_DEVICE + 1; id < OPTION_COUNT; id++)
-        if (args->options[id] && !(command->options >> id & 1))
+    for (option_id id = OPTION_DEVICE + 1; id < OPTION_COUNT; id++)
+        if (args->options[id] && (id < command->first_option || id > command->last_option))
             return wrong_usage("%s does not take --%s", command->name, long_options[id].name);
     if (!read_device(args->options[OPTION_DEVICE], &args->device))
         return wrong_usage("--device is '%s', not auto, cpu or a GPU's number",

@@ -89,6 +89,12 @@ cvg_status cvg_mat_check_frame(const char *name, const cvg_mat *mat)
     return CVG_OK;
 }
 
+cvg_mat cvg_float_shape(int rows, int cols, const cvg_mat *input)
+{
+    return (cvg_mat){
+        .rows = rows, .cols = cols, .depth = CVG_32F, .channels = 1, .memory = input->memory};
+}
+
 cvg_status cvg_mat_check_output(const char *name, const cvg_mat *mat, const cvg_mat *shape)
 {
     if (mat && !mat->data)

@@ -16,6 +16,9 @@ cvg_status cvg_mat_check(const char *name, const cvg_mat *mat);
 /* An 8-bit frame with one, three or four channels. */
 cvg_status cvg_mat_check_frame(const char *name, const cvg_mat *mat);
 
+/* The shape of a 32FC1 result that lives where `input` does. */
+cvg_mat cvg_float_shape(int rows, int cols, const cvg_mat *input);
+
 /* Passes an empty mat, or one with the size and type of `shape`. */
 cvg_status cvg_mat_check_output(const char *name, const cvg_mat *mat, const cvg_mat *shape);
 

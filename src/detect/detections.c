@@ -156,9 +156,10 @@ static int compare_hits(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static int scaled(int pixels, float scale)
+static int scaled(const cvg_scan_layout *layout, const cvg_level *level, int pixels)
 {
-    return (int)lrintf((float)pixels * scale);
+    return (int)(layout->in_doubles ? lrint(pixels * level->scale)
+                                    : lrintf((float)pixels * (float)level->scale));
 }
 
 static void place_hits(const cvg_scan_layout *layout, const cvg_hit *sorted, size_t count,
@@ -171,22 +172,27 @@ static void place_hits(const cvg_scan_layout *layout, const cvg_hit *sorted, siz
             level++;
         const int per_row = 32 * cvg_level_words_per_row(level);
         const int index = (int)(sorted[i].window - 32 * level->first_word);
-        const cvg_rect rect = {scaled((index % per_row - 32) * level->step, level->scale),
-                               scaled(index / per_row * level->step, level->scale),
-                               scaled(layout->window.width, level->scale),
-                               scaled(layout->window.height, level->scale)};
+        const int x =
+            (index % per_row - 32) * level->step * layout->stride.width - layout->padding.width;
+        const int y =
+            index / per_row * level->step * layout->stride.height - layout->padding.height;
+        const cvg_rect rect = {scaled(layout, level, x), scaled(layout, level, y),
+                               scaled(layout, level, layout->window.width),
+                               scaled(layout, level, layout->window.height)};
         boxes[i] = (cvg_box){rect, 1, sorted[i].score};
     }
 }
 
-/* Rounding can leave a box hanging over the right or bottom edge. */
+/* Padding and rounding leave boxes hanging over the edges. */
 static size_t clip_boxes(cvg_size frame, cvg_box *boxes, size_t count)
 {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         cvg_rect *const rect = &boxes[i].rect;
-        rect->width = cvg_min(rect->width, frame.width - rect->x);
-        rect->height = cvg_min(rect->height, frame.height - rect->y);
+        const int x = cvg_max(rect->x, 0);
+        const int y = cvg_max(rect->y, 0);
+        *rect = (cvg_rect){x, y, cvg_min(rect->x + rect->width, frame.width) - x,
+                           cvg_min(rect->y + rect->height, frame.height) - y};
         if (rect->width > 0 && rect->height > 0)
             boxes[kept++] = boxes[i];
     }
@@ -211,9 +217,9 @@ cvg_status cvg_detections_fetch(cvg_detections *detections, const cvg_box **boxe
         qsort(hits, found, sizeof *hits, compare_hits);
         place_hits(layout, hits, found, result);
         if (layout->min_neighbors > 0)
-            CVG_TRY(cvg_group_boxes(result, &found, layout->min_neighbors, &detections->grouping));
+            CVG_TRY(cvg_group_boxes(result, &found, layout, &detections->grouping));
     }
-    *count = clip_boxes(layout->frame, result, found);
+    *count = layout->clip.width ? clip_boxes(layout->clip, result, found) : found;
     *boxes = result;
     return CVG_OK;
 }

@@ -13,7 +13,10 @@ typedef struct cvg_scan_layout {
     const cvg_level *levels;
     int level_count;
     size_t window_count; /* no fewer than are scanned */
-    cvg_size frame, window;
+    cvg_size window, stride, padding;
+    cvg_size clip; /* the frame that boxes are cut to, or 0x0 */
+    bool
+        in_doubles; /* OpenCV scales and averages HOG's boxes in double, and a cascade's in float */
     int min_neighbors;
 } cvg_scan_layout;
 

@@ -108,14 +108,16 @@ static void find_rows(windows *all, int count)
     all->scales[all->scale_count] = row_count;
 }
 
-/* OpenCV multiplies by a float reciprocal, which is not the same as dividing. */
-static int mean(int64_t sum, int count)
+/* OpenCV multiplies by a reciprocal, which is not the same as dividing. */
+static int mean(const cvg_scan_layout *layout, int64_t sum, int count)
 {
-    return (int)lrintf((float)sum * (1.0F / (float)count));
+    return (int)(layout->in_doubles ? lrint((double)sum * (1.0 / count))
+                                    : lrintf((float)sum * (1.0F / (float)count)));
 }
 
 /* Writes the groups that are large enough over the first windows, and counts them. */
-static int average_groups(const windows *all, int count, int min_neighbors, group_sum *sums)
+static int average_groups(const windows *all, int count, const cvg_scan_layout *layout,
+                          group_sum *sums)
 {
     for (int i = 0; i < count; i++) {
         const cvg_box *const box = &all->boxes[i];
@@ -131,11 +133,12 @@ static int average_groups(const windows *all, int count, int min_neighbors, grou
     int groups = 0;
     for (const group_sum *sum = sums; sum < sums + count; sum++) {
         const int size = sum->count;
-        if (size > min_neighbors)
-            all->boxes[groups++] = (cvg_box){{mean(sum->x, size), mean(sum->y, size),
-                                              mean(sum->width, size), mean(sum->height, size)},
-                                             size,
-                                             sum->score};
+        if (size > layout->min_neighbors)
+            all->boxes[groups++] =
+                (cvg_box){{mean(layout, sum->x, size), mean(layout, sum->y, size),
+                           mean(layout, sum->width, size), mean(layout, sum->height, size)},
+                          size,
+                          sum->score};
     }
     return groups;
 }
@@ -167,7 +170,8 @@ static int drop_swallowed(cvg_box *boxes, int count, int *swallowed)
     return kept;
 }
 
-cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, int min_neighbors, cvg_buffer *scratch)
+cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_scan_layout *layout,
+                           cvg_buffer *scratch)
 {
     const size_t slots = *count + 1;
     CVG_TRY(cvg_buffer_reserve(scratch, slots * (sizeof(group_sum) + 3 * sizeof(int)),
@@ -181,7 +185,7 @@ cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, int min_neighbors, cvg
         for (int other = scale; other < all.scale_count; other++)
             if (!link_scales(&all, scale, other))
                 break;
-    const int groups = average_groups(&all, (int)*count, min_neighbors, sums);
+    const int groups = average_groups(&all, (int)*count, layout, sums);
     *count = (size_t)drop_swallowed(boxes, groups, ints);
     return CVG_OK;
 }

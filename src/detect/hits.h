@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include <cvgpu/api.h>
+
 typedef struct cvg_hit {
     uint32_t window; /* its number: see cvg_level */
     float score;
@@ -16,5 +18,14 @@ typedef struct cvg_hit_list {
 } cvg_hit_list;
 
 #define CVG_HITS_OF(list) ((cvg_hit *)((list) + 1))
+
+CVG_INLINE void cvg_add_hit(cvg_hit_list *list, cvg_hit hit)
+{
+#ifdef __CUDA_ARCH__
+    CVG_HITS_OF(list)[atomicAdd(&list->count, 1)] = hit;
+#else
+    CVG_HITS_OF(list)[__atomic_fetch_add(&list->count, 1, __ATOMIC_RELAXED)] = hit;
+#endif
+}
 
 #endif

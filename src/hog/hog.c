@@ -1,51 +1,23 @@
-/* The HOG handle and its public calls. */
-#include <cvgpu/hog.h>
-
+/* The HOG handle, and blocks. */
 #include <stdlib.h>
 
 #include "core/call.h"
 #include "core/device.h"
 #include "core/mat.h"
 #include "core/status.h"
-#include "hog/plan.h"
+#include "hog/cells.h"
+#include "hog/geometry.h"
 
-struct cvg_hog {
-    int device;
-    cvg_hog_plan plan; /* all but the mats and their size */
-};
-
-static void fill_weights(double sigma, float weights[2][CVG_HOG_BLOCK])
-{
-    for (int pixel = 0; pixel < CVG_HOG_BLOCK; pixel++) {
-        /* OpenCV centres the Gaussian on a pixel, but measures cells between pixel centres. */
-        const double distance = (pixel - CVG_HOG_BLOCK / 2.0) / sigma;
-        const double position = (pixel + 0.5) / CVG_HOG_CELL - 0.5;
-        for (int cell = 0; cell < 2; cell++)
-            weights[cell][pixel] =
-                (float)(exp(-distance * distance / 2) * fmax(0, 1 - fabs(position - cell)));
-    }
-}
-
-cvg_status cvg_hog_create(const cvg_hog_params *given, cvg_hog **hog)
+cvg_status cvg_hog_create(const cvg_hog_params *params, cvg_hog **hog)
 {
     CVG_REQUIRE(hog);
-    cvg_hog_params params = cvg_hog_defaults();
-    CVG_TRY(cvg_read_params(given, &params, sizeof params));
-    if (!isfinite(params.window_sigma))
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "params.window_sigma is %g, not a finite number",
-                        params.window_sigma);
-    if (!(params.clip > 0))
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "params.clip is %g, not above 0", params.clip);
-    CVG_TRY(cvg_device_resolve(params.device, &params.device));
-
-    cvg_hog *const made = calloc(1, sizeof *made);
+    cvg_hog described;
+    CVG_TRY(cvg_hog_describe(params, &described));
+    CVG_TRY(cvg_device_resolve(described.params.device, &described.params.device));
+    cvg_hog *const made = malloc(sizeof *made);
     if (!made)
         return cvg_out_of_memory("a HOG");
-    made->device = params.device;
-    made->plan.gamma = params.gamma;
-    made->plan.clip = (float)fmin(params.clip, 1);
-    fill_weights(params.window_sigma > 0 ? params.window_sigma : CVG_HOG_BLOCK / 4.0,
-                 made->plan.weights);
+    *made = described;
     *hog = made;
     return CVG_OK;
 }
@@ -54,15 +26,83 @@ cvg_status cvg_hog_get_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *
 {
     CVG_REQUIRE(hog);
     CVG_REQUIRE(shape);
-    if (frame.width < CVG_HOG_BLOCK || frame.height < CVG_HOG_BLOCK)
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "frame is %dx%d, smaller than one block of %dx%d",
-                        frame.width, frame.height, CVG_HOG_BLOCK, CVG_HOG_BLOCK);
-    if (frame.width / CVG_HOG_CELL > INT32_MAX / CVG_HOG_VALUES)
-        return CVG_FAIL(CVG_ERROR_LIMIT, "frame is %d wide: its blocks do not fit a mat's row",
-                        frame.width);
-    *shape = (cvg_hog_shape){frame.height / CVG_HOG_CELL - 1, frame.width / CVG_HOG_CELL - 1,
-                             CVG_HOG_VALUES};
+    const cvg_hog_geometry *const geometry = &hog->job.hog;
+    if (frame.width < 1 || frame.height < 1 || frame.width > 1 << 30 || frame.height > 1 << 30)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "frame is %dx%d: its sides must be 1 to 2^30",
+                        frame.width, frame.height);
+    cvg_size grid = cvg_hog_grid_size(geometry, frame.width, frame.height);
+    if (!grid.width || !grid.height)
+        grid = (cvg_size){0, 0};
+    if (grid.width > INT32_MAX / geometry->values || (int64_t)grid.width * grid.height > INT32_MAX)
+        return CVG_FAIL(CVG_ERROR_LIMIT, "a %dx%d frame has more blocks than a mat holds",
+                        frame.width, frame.height);
+    const cvg_level level = cvg_hog_level_of_frame(geometry, frame);
+    *shape = (cvg_hog_shape){grid.height,
+                             grid.width,
+                             geometry->values,
+                             geometry->pitch,
+                             {-geometry->padding.width, -geometry->padding.height},
+                             level.rows,
+                             level.cols,
+                             cvg_hog_descriptor_values(geometry)};
     return CVG_OK;
+}
+
+static bool is_square(cvg_size size, int side)
+{
+    return size.width == side && size.height == side;
+}
+
+/* A pitch of 4 or 8 never reaches the columns in which OpenCV breaks ties the other way. */
+static bool is_usual(const cvg_hog_geometry *hog)
+{
+    return is_square(hog->block, CVG_HOG_BLOCK) && is_square(hog->cell, CVG_HOG_CELL) &&
+           hog->bins == CVG_HOG_BINS && !hog->signed_gradients &&
+           (hog->pitch.width == 4 || hog->pitch.width == 8) &&
+           (hog->pitch.height == 4 || hog->pitch.height == 8);
+}
+
+/* About 256 cells, or as many blocks as have room for their votes. */
+static cvg_hog_tile choose_tile(const cvg_hog_job *job)
+{
+    const cvg_hog_geometry *const hog = &job->hog;
+    const cvg_size step = job->places ? hog->block_step : (cvg_size){1, 1};
+    const cvg_size pitch = {hog->pitch.width * step.width, hog->pitch.height * step.height};
+    const int wanted = cvg_max(256 / (hog->values / hog->bins), 1);
+    const int across = cvg_min(cvg_min(wanted, 16), job->places ? hog->window_blocks.width : 16);
+    const cvg_size full = {across, wanted / across};
+    for (cvg_size blocks = full; blocks.width;) {
+        const int group = blocks.width + (hog->block.width - 1) / pitch.width;
+        const int64_t rows = (int64_t)(blocks.height - 1) * pitch.height + hog->block.height;
+        if (rows * group * pitch.width <= CVG_HOG_MAX_TILE_VOTES)
+            return (cvg_hog_tile){blocks, group, group * pitch.width};
+        if (2 * blocks.height > blocks.width && blocks.height > 1)
+            blocks.height--;
+        else
+            blocks.width /= 2;
+    }
+    return (cvg_hog_tile){full, 0, 0};
+}
+
+cvg_status cvg_hog_make_blocks(const cvg_call *call, const cvg_hog_job *job,
+                               const cvg_pyramid_batch *batch)
+{
+    const bool usual = batch && is_usual(&job->hog);
+    if (!call->on_gpu)
+        return usual ? cvg_hog_usual_blocks_on_cpu(job, batch)
+                     : cvg_hog_cells_on_cpu(job, choose_tile(job), batch);
+    void *const stream = call->stream->cuda;
+    return cvg_from_cuda(usual ? cvg_launch_hog_usual_blocks(job, batch, stream)
+                               : cvg_launch_hog_cells(job, choose_tile(job), batch, stream),
+                         "computing HOG blocks");
+}
+
+cvg_status cvg_hog_begin_job(cvg_call *call, const cvg_hog *hog, const cvg_mat *frame,
+                             const cvg_mat *output, cvg_hog_job *job)
+{
+    *job = hog->job;
+    const cvg_size reach = {job->hog.padding.width + 1, job->hog.padding.height + 1};
+    return cvg_call_input(call, CVG_SLOT_INPUT, frame, reach, output, &job->frame);
 }
 
 static cvg_status compute_blocks(cvg_call *call, const cvg_hog *hog, const cvg_mat *frame,
@@ -72,14 +112,14 @@ static cvg_status compute_blocks(cvg_call *call, const cvg_hog *hog, const cvg_m
     CVG_TRY(cvg_call_check_memory(call, "blocks", blocks));
     CVG_TRY(cvg_mat_provide(blocks, shape));
 
-    cvg_hog_plan plan = hog->plan;
-    plan.block_cols = blocks->cols / CVG_HOG_VALUES;
-    CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, frame, (cvg_size){1, 1}, blocks, &plan.frame));
-    CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, blocks, &plan.blocks));
-    CVG_TRY(call->on_gpu ? cvg_from_cuda(cvg_launch_hog_blocks(&plan, call->stream->cuda),
-                                         "computing HOG blocks")
-                         : cvg_hog_blocks_on_cpu(&plan));
-    return cvg_call_deliver(call, &plan.blocks, blocks);
+    cvg_hog_job job;
+    cvg_mat out;
+    CVG_TRY(cvg_hog_begin_job(call, hog, frame, blocks, &job));
+    CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, blocks, &out));
+    job.out = (cvg_hog_grids){out.data, out.step / sizeof(float)};
+    const cvg_level level = cvg_hog_level_of_frame(&job.hog, (cvg_size){frame->cols, frame->rows});
+    CVG_TRY(cvg_hog_make_blocks(call, &job, &(cvg_pyramid_batch){&level, 1, NULL}));
+    return cvg_call_deliver(call, &out, blocks);
 }
 
 cvg_status cvg_hog_blocks(const cvg_hog *hog, const cvg_mat *frame, cvg_mat *blocks,
@@ -88,27 +128,27 @@ cvg_status cvg_hog_blocks(const cvg_hog *hog, const cvg_mat *frame, cvg_mat *blo
     CVG_TRY(cvg_mat_check_frame("frame", frame));
     cvg_hog_shape grid;
     CVG_TRY(cvg_hog_get_shape(hog, (cvg_size){frame->cols, frame->rows}, &grid));
-    const cvg_mat shape = {.rows = grid.rows,
-                           .cols = grid.cols * grid.values,
-                           .depth = CVG_32F,
-                           .channels = 1,
-                           .memory = frame->memory};
+    if (!grid.rows)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "frame is %dx%d, smaller than one block of %dx%d",
+                        frame->cols, frame->rows, hog->params.block.width,
+                        hog->params.block.height);
+    const cvg_mat shape = cvg_float_shape(grid.rows, grid.cols * grid.values, frame);
     CVG_TRY(cvg_mat_check_output("blocks", blocks, &shape));
 
     cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, hog->device, stream));
+    CVG_TRY(cvg_call_begin(&call, hog->params.device, stream));
     return cvg_call_end(&call, compute_blocks(&call, hog, frame, blocks, &shape));
 }
 
 int cvg_hog_device(const cvg_hog *hog)
 {
-    return hog ? hog->device : CVG_DEVICE_AUTO;
+    return hog ? hog->params.device : CVG_DEVICE_AUTO;
 }
 
 void cvg_hog_destroy(cvg_hog *hog)
 {
     if (!hog)
         return;
-    cvg_device_wait(hog->device);
+    cvg_device_wait(hog->params.device);
     free(hog);
 }

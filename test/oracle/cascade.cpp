@@ -24,12 +24,19 @@ size_t oracle_detect(oracle_cascade *cascade, const cvg_scan_params *params, con
     std::vector<double> weights;
     const cv::Size least(params->min_size.width, params->min_size.height);
     const cv::Size most(params->max_size.width, params->max_size.height);
+    Mat image = toMat(*frame);
+    if (params->equalize) {
+        Mat grey = image;
+        if (image.channels() > 1)
+            cv::cvtColor(image, grey, cv::COLOR_BGR2GRAY);
+        image = Mat();
+        cv::equalizeHist(grey, image);
+    }
     if (scores)
-        cascade->classifier.detectMultiScale(toMat(*frame), rects, counts, weights,
-                                             params->scale_factor, params->min_neighbors, 0, least,
-                                             most, true);
+        cascade->classifier.detectMultiScale(image, rects, counts, weights, params->scale_factor,
+                                             params->min_neighbors, 0, least, most, true);
     else
-        cascade->classifier.detectMultiScale(toMat(*frame), rects, counts, params->scale_factor,
+        cascade->classifier.detectMultiScale(image, rects, counts, params->scale_factor,
                                              params->min_neighbors, 0, least, most);
     cascade->boxes.clear();
     for (size_t i = 0; i < rects.size(); i++)

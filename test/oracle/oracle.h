@@ -18,8 +18,23 @@ int oracle_border_index(int index, int length, cvg_border border);
 void oracle_split(const cvg_mat *frame, cvg_mat *planes);
 void oracle_merge(const cvg_mat *planes, int count, cvg_mat *frame);
 
-/* Leaves the clip threshold alone: OpenCV keeps the first one that a process uses. */
+/* These leave the clip threshold alone: OpenCV keeps the first one that a process uses. */
 void oracle_hog_blocks(const cvg_hog_params *params, const cvg_mat *frame, cvg_mat *blocks);
+void oracle_hog_descriptors(const cvg_hog_params *params, const cvg_mat *frame,
+                            const cvg_point *places, int count, cvg_mat *descriptors);
+
+typedef enum oracle_hog_mode {
+    ORACLE_ONE_SCALE,
+    ORACLE_ALL_SCALES,
+    ORACLE_ALL_SCALES_FAST /* on all threads, so scores may be on the wrong boxes */
+} oracle_hog_mode;
+
+/* The boxes last until the next call. */
+size_t oracle_hog_detect(const cvg_hog_params *params, const cvg_mat *coefficients,
+                         const cvg_hog_scan_params *scan, const cvg_mat *frame,
+                         oracle_hog_mode mode, const cvg_box **boxes);
+void oracle_hog_save(const char *path, const cvg_hog_params *params, const cvg_mat *coefficients);
+void oracle_hog_resave(const char *from, const char *to);
 
 typedef struct oracle_cascade oracle_cascade;
 oracle_cascade *oracle_cascade_load(const char *path_or_xml);

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "oracle/oracle.h"
 
@@ -18,6 +20,27 @@ data_path cascade_path(const char *name)
     char file[256];
     snprintf(file, sizeof file, "haarcascades/haarcascade_%s.xml", name);
     return path_in_data(file);
+}
+
+data_path scratch_path(const char *name, const char *extension)
+{
+    data_path path;
+    snprintf(path.text, sizeof path.text, "/tmp/cvgpu-%ld-%s.%s", (long)getpid(), name, extension);
+    return path;
+}
+
+char *edited(const char *text, const char *from, const char *to)
+{
+    char *result;
+    size_t size;
+    if (!strstr(text, from))
+        abort();
+    FILE *const out = open_memstream(&result, &size);
+    for (const char *at; (at = strstr(text, from)); text = at + strlen(from))
+        fprintf(out, "%.*s%s", (int)(at - text), text, to);
+    fputs(text, out);
+    fclose(out);
+    return result;
 }
 
 cvg_mat read_pnm(const char *path)

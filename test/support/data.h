@@ -15,6 +15,12 @@ data_path path_in_data(const char *name);
 /* "frontalface_default" for haarcascade_frontalface_default.xml */
 data_path cascade_path(const char *name);
 
+/* A name for this process's own file in the temporary folder. */
+data_path scratch_path(const char *name, const char *extension);
+
+/* The text with every `from`, of which there must be one, replaced. The caller frees it. */
+char *edited(const char *text, const char *from, const char *to);
+
 /* A binary PGM or PPM as grey or BGR, or an empty mat. */
 cvg_mat read_pnm(const char *path);
 

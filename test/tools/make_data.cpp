@@ -2,7 +2,8 @@
 //
 // mosaic.ppm is 3840x2160, in cells of 480x360 that take the files in turn; its top left 1920x1080
 // is filled first. A video gives another frame each time. Pictures are reduced, never enlarged.
-// clip.avi is a few frames of the mosaic, in a codec that every OpenCV reads.
+// clip.avi is a few frames of the mosaic, and street.avi 50 frames from all along the vtest.avi of
+// the current folder, in a codec that every OpenCV reads.
 #include <algorithm>
 #include <cstdio>
 
@@ -41,6 +42,21 @@ void fill_cell(cv::Mat picture, const cv::Mat &cell)
     picture(cv::Rect(corner, cell.size())).copyTo(cell);
 }
 
+cv::VideoWriter start_video(const std::string &path, cv::Size size)
+{
+    return {path, cv::VideoWriter::fourcc('M', 'J', 'P', 'G'), 10, size};
+}
+
+void make_street(const std::string &folder)
+{
+    cv::VideoCapture original("vtest.avi");
+    cv::VideoWriter street = start_video(folder + "/street.avi", {768, 576});
+    cv::Mat frame;
+    for (int index = 0; index < 750 && original.read(frame); index++)
+        if (index % 15 == 0)
+            street.write(frame);
+}
+
 void make_data(const std::string &folder, const std::vector<std::string> &files)
 {
     const cv::Size cell(480, 360);
@@ -52,8 +68,8 @@ void make_data(const std::string &folder, const std::vector<std::string> &files)
         fill_cell(read_picture(files[index % files.size()], index), mosaic(cv::Rect(corner, cell)));
     }
 
-    cv::VideoWriter clip(folder + "/clip.avi", cv::CAP_OPENCV_MJPEG,
-                         cv::VideoWriter::fourcc('M', 'J', 'P', 'G'), 10, cell);
+    make_street(folder);
+    cv::VideoWriter clip = start_video(folder + "/clip.avi", cell);
     for (int frame = 0; frame < 4; frame++)
         clip.write(mosaic(cv::Rect({frame * cell.width, 0}, cell)).clone());
     if (!clip.isOpened() || !cv::imwrite(folder + "/mosaic.ppm", mosaic))

@@ -1,34 +1,11 @@
-/* HOG blocks: the plan, and the arithmetic that the kernel and the CPU path share.
- *
- * Each pixel's gradient votes with its magnitude for the two bins nearest to its direction. The
- * vote counts in every cell of every block round the pixel, times a Gaussian over the block and a
- * bilinear share of the cell. That weight is a factor of x times a factor of y, so both paths add
- * votes down pixel columns first and combine the columns afterwards. */
-#ifndef CVG_HOG_PLAN_H
-#define CVG_HOG_PLAN_H
+/* The arithmetic of HOG, for the kernels and the CPU path. A pixel's gradient votes with its
+ * magnitude for the two bins nearest to its direction. */
+#ifndef CVG_HOG_GRADIENT_H
+#define CVG_HOG_GRADIENT_H
 
 #include <math.h>
 
 #include "core/common.h"
-
-CVG_BEGIN_C
-
-enum {
-    CVG_HOG_CELL = 8, /* also the block stride */
-    CVG_HOG_BLOCK = 2 * CVG_HOG_CELL,
-    CVG_HOG_CELL_SPAN = 12, /* pixels of a block with a share in one cell */
-    CVG_HOG_CELL_START = 4, /* the first of them for the second cell */
-    CVG_HOG_BINS = 9,
-    CVG_HOG_VALUES = 4 * CVG_HOG_BINS
-};
-
-typedef struct cvg_hog_plan {
-    cvg_mat frame, blocks;
-    int block_cols;
-    bool gamma;
-    float clip;
-    float weights[2][CVG_HOG_BLOCK]; /* [cell][pixel of the block], on either axis */
-} cvg_hog_plan;
 
 /* Correctly rounded whatever the compiler's flags: ties between channels depend on the last bit. */
 CVG_INLINE float cvg_hog_level(int pixel, bool gamma)
@@ -71,8 +48,7 @@ CVG_INLINE cvg_gradient cvg_hog_gradient(float dx, float dy)
     return gradient;
 }
 
-/* A tie goes to the earlier channel. OpenCV differs only in a frame's last width % 4 columns, which
- * no block on the 8-pixel lattice reaches. */
+/* A tie goes to the earlier channel. */
 CVG_INLINE cvg_gradient cvg_hog_stronger(cvg_gradient earlier, cvg_gradient later)
 {
     const bool take = later.energy > earlier.energy;
@@ -81,12 +57,12 @@ CVG_INLINE cvg_gradient cvg_hog_stronger(cvg_gradient earlier, cvg_gradient late
     return stronger;
 }
 
-/* The direction in bins, from 0 to CVG_HOG_BINS: b is the centre of bin b, and the top end is bin 0
+/* The direction in bins, from 0 to their number: b is the centre of bin b, and the top end is bin 0
  * again. The polynomial is cv::cartToPolar's, which is up to 1e-3 of a bin away from atan2. */
-CVG_INLINE float cvg_hog_direction(cvg_gradient gradient)
+CVG_INLINE float cvg_hog_direction(cvg_gradient gradient, float bins, bool is_signed)
 {
-    const float bins = CVG_HOG_BINS;
-    const float per_radian = bins / 3.14159265F;
+    const float half_turn = is_signed ? bins / 2 : bins;
+    const float per_radian = half_turn / 3.14159265F;
     const float across = fabsf(gradient.dx);
     const float down = fabsf(gradient.dy);
     const bool steep = across < down;
@@ -97,26 +73,24 @@ CVG_INLINE float cvg_hog_direction(cvg_gradient gradient)
     angle = angle * square + 0.155578652F * per_radian;
     angle = angle * square - 0.325808397F * per_radian;
     angle = (angle * square + 0.999787841F * per_radian) * slope;
-    angle = steep ? bins / 2 - angle : angle;
-    angle = gradient.dx * gradient.dy < 0 ? bins - 0.5F - angle : angle - 0.5F;
+    angle = steep ? half_turn / 2 - angle : angle;
+    if (is_signed)
+        angle = gradient.dx < 0 ? half_turn - angle : angle;
+    const bool mirrored = (is_signed ? gradient.dy : gradient.dx * gradient.dy) < 0;
+    angle = mirrored ? bins - 0.5F - angle : angle - 0.5F;
     return angle < 0 ? angle + bins : angle;
 }
 
 /* L2-Hys scales a block, clips it and scales it again. These are the two factors, each from the
  * sum of squares at that point. */
-CVG_INLINE float cvg_hog_first_scale(float squares)
+CVG_INLINE float cvg_hog_first_scale(float squares, int values)
 {
-    return cvg_hog_reciprocal(cvg_hog_sqrt(squares) + 0.1F * CVG_HOG_VALUES);
+    return cvg_hog_reciprocal(cvg_hog_sqrt(squares) + 0.1F * (float)values);
 }
 
 CVG_INLINE float cvg_hog_second_scale(float squares)
 {
     return cvg_hog_reciprocal(cvg_hog_sqrt(squares) + 1e-3F);
 }
-
-cvg_status cvg_hog_blocks_on_cpu(const cvg_hog_plan *plan);
-int cvg_launch_hog_blocks(const cvg_hog_plan *plan, void *stream);
-
-CVG_END_C
 
 #endif

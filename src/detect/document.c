@@ -1,4 +1,4 @@
-#include "cascade/xml_document.h"
+#include "detect/document.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -6,7 +6,7 @@
 
 #include "core/status.h"
 
-enum { MAX_NESTING = 32 };
+enum { MAX_NESTING = 32, MAX_MARKS = 100 };
 
 static bool starts_with(const char *text, const char *end, const char *prefix)
 {
@@ -32,13 +32,31 @@ static const char *end_of_tag(const char *text, const char *end)
     return text;
 }
 
+/* Every level of YAML or JSON needs one of these marks, and the models in those formats are flat.
+ */
+static cvg_status check_marks(const char *text, const char *end)
+{
+    int marks = 0;
+    for (; text < end; text++)
+        marks +=
+            *text == '[' || *text == '{' || *text == ':' ||
+            (*text == '-' && text + 1 < end && !isdigit((unsigned char)text[1]) && text[1] != '.');
+    if (marks > MAX_MARKS)
+        return CVG_FAIL(CVG_ERROR_LIMIT, "it has more than %d keys and lists; only XML may",
+                        MAX_MARKS);
+    return CVG_OK;
+}
+
 /* FileStorage overflows the stack on deep nesting, and can crash on a file that ends in a tag. */
 static cvg_status check_outline(const char *text, const char *end)
 {
     if (memchr(text, 0, (size_t)(end - text)))
-        return CVG_FAIL(CVG_ERROR_FORMAT, "it is binary or UTF-16, not XML in UTF-8");
+        return CVG_FAIL(CVG_ERROR_FORMAT, "it is binary, compressed or UTF-16, not text in UTF-8");
+    if (starts_with(text, end, "%YAML") || *text == '{')
+        return check_marks(text, end);
     if (!starts_with(text, end, "<?xml"))
-        return CVG_FAIL(CVG_ERROR_FORMAT, "it does not start with <?xml, as a model file does");
+        return CVG_FAIL(CVG_ERROR_FORMAT,
+                        "it does not start with <?xml, %%YAML or {, as a model file does");
     int depth = 0;
     while ((text = memchr(text, '<', (size_t)(end - text)))) {
         const char *const close = end_of_tag(text, end);
@@ -67,8 +85,9 @@ static void call_reader(void *context, const cvg_element *root)
     state->status = state->read(state->context, root);
 }
 
-cvg_status cvg_xml_read(const char *text, size_t size,
-                        cvg_status (*read)(void *context, const cvg_element *root), void *context)
+cvg_status cvg_read_document(const char *text, size_t size,
+                             cvg_status (*read)(void *context, const cvg_element *root),
+                             void *context)
 {
     const char *const end = text + size;
     if (starts_with(text, end, "\xEF\xBB\xBF"))
@@ -79,13 +98,12 @@ cvg_status cvg_xml_read(const char *text, size_t size,
         return CVG_FAIL(CVG_ERROR_FORMAT, "it is empty");
     CVG_TRY(check_outline(text, end));
     reader state = {read, context, CVG_OK};
-    CVG_TRY(
-        cvg_from_opencv(cvg_opencv_read_storage(text, (size_t)(end - text), call_reader, &state),
-                        "parsing the XML"));
+    CVG_TRY(cvg_from_opencv(
+        cvg_opencv_read_storage(text, (size_t)(end - text), call_reader, &state), "parsing it"));
     return state.status;
 }
 
-const cvg_element *cvg_xml_child(const cvg_element *parent, const char *name)
+const cvg_element *cvg_child(const cvg_element *parent, const char *name)
 {
     static const cvg_element missing = {"", "", NAN, &missing, 0};
     for (size_t i = 0; i < parent->count; i++)
@@ -94,7 +112,7 @@ const cvg_element *cvg_xml_child(const cvg_element *parent, const char *name)
     return &missing;
 }
 
-cvg_status cvg_xml_int(const cvg_element *element, const char *what, int low, int high, int *value)
+cvg_status cvg_read_int(const cvg_element *element, const char *what, int low, int high, int *value)
 {
     const double number = element->number;
     if (isnan(number))

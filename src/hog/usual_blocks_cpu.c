@@ -1,9 +1,9 @@
-/* HOG blocks on the CPU. A task makes a patch of blocks small enough to stay in the cache, one
- * pixel row at a time. */
+/* HOG blocks of the usual geometry on the CPU. A task makes a patch of blocks small enough to stay
+ * in the cache, one pixel row at a time. */
 #include <string.h>
 
 #include "core/status.h"
-#include "hog/plan.h"
+#include "hog/cells.h"
 #include "opencv/seam.h"
 
 enum {
@@ -17,43 +17,39 @@ enum {
 typedef float shares __attribute__((vector_size(4 * sizeof(float))));
 
 typedef struct job {
-    const cvg_hog_plan *plan;
-    int patches_across;
+    const cvg_hog_job *plan;
+    const cvg_pyramid_batch *batch;
     float levels[256];
 } job;
 
 typedef struct patch {
     const job *job;
-    int x, columns;                            /* pixels */
+    cvg_hog_area area;
+    int columns;                               /* of pixels */
+    int offsets[COLUMNS + 2];                  /* in the parent's row, of pixel x - 1 */
     float rows[3][3][COLUMNS + 2];             /* [y modulo 3][channel][x + 1] */
     shares votes[COLUMNS][CVG_HOG_BINS + 2];   /* the last two bins are the first two again */
     shares above[PATCH_COLS][2][CVG_HOG_BINS]; /* the previous cell row's sums */
 } patch;
 
+/* Here and below, y counts from the patch's top. */
 static void read_row(patch *work, int y)
 {
-    const cvg_mat *const frame = &work->job->plan->frame;
+    const cvg_mat *const image = &work->area.image;
     const float *const levels = work->job->levels;
-    const cvg_border border = CVG_BORDER_REFLECT_101;
     const uint8_t *const row =
-        cvg_parent_origin(frame) + cvg_parent_row(frame, y, border) * frame->step;
-    const ptrdiff_t channels = frame->channels;
-    const uint8_t *const before = row + cvg_parent_column(frame, work->x - 1, border) * channels;
-    const uint8_t *const first = row + (frame->parent.left + work->x) * channels;
-    const uint8_t *const after =
-        row + cvg_parent_column(frame, work->x + work->columns, border) * channels;
-    for (int channel = 0; channel < cvg_min(frame->channels, 3); channel++) {
+        cvg_parent_origin(image) +
+        cvg_parent_row(image, work->area.origin.y + y, CVG_BORDER_REFLECT_101) * image->step;
+    for (int channel = 0; channel < cvg_min(image->channels, 3); channel++) {
         float *const out = work->rows[(y + 3) % 3][channel];
-        out[0] = levels[before[channel]];
-        for (int x = 0; x < work->columns; x++)
-            out[x + 1] = levels[first[x * channels + channel]];
-        out[work->columns + 1] = levels[after[channel]];
+        for (int x = 0; x < work->columns + 2; x++)
+            out[x] = levels[row[work->offsets[x] + channel]];
     }
 }
 
 static void vote_row(patch *work, int y)
 {
-    const cvg_hog_plan *const plan = work->job->plan;
+    const cvg_hog_job *const plan = work->job->plan;
     const int columns = work->columns;
     float dx[COLUMNS];
     float dy[COLUMNS];
@@ -62,7 +58,7 @@ static void vote_row(patch *work, int y)
         dx[x] = dy[x] = 0;
         energy[x] = -1;
     }
-    for (int channel = 0; channel < cvg_min(plan->frame.channels, 3); channel++) {
+    for (int channel = 0; channel < cvg_min(work->area.image.channels, 3); channel++) {
         const float *const up = work->rows[(y + 2) % 3][channel] + 1;
         const float *const here = work->rows[y % 3][channel] + 1;
         const float *const down = work->rows[(y + 1) % 3][channel] + 1;
@@ -80,7 +76,8 @@ static void vote_row(patch *work, int y)
     float lower[COLUMNS];
     float upper[COLUMNS];
     for (int x = 0; x < columns; x++) {
-        const float direction = cvg_hog_direction((cvg_gradient){dx[x], dy[x], energy[x]});
+        const float direction =
+            cvg_hog_direction((cvg_gradient){dx[x], dy[x], energy[x]}, CVG_HOG_BINS, false);
         const float magnitude = cvg_hog_sqrt(energy[x]);
         bin[x] = (int)direction;
         upper[x] = magnitude * (direction - (float)bin[x]);
@@ -97,30 +94,11 @@ static void vote_row(patch *work, int y)
     }
 }
 
-static float sum_of_squares(const float values[CVG_HOG_VALUES])
-{
-    float sums[4] = {0};
-    for (int i = 0; i < CVG_HOG_VALUES; i += 4)
-        for (int lane = 0; lane < 4; lane++)
-            sums[lane] += values[i + lane] * values[i + lane];
-    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
-}
-
-static void normalise(float values[CVG_HOG_VALUES], float clip)
-{
-    const float first = cvg_hog_first_scale(sum_of_squares(values));
-    for (int i = 0; i < CVG_HOG_VALUES; i++)
-        values[i] = values[i] * first < clip ? values[i] * first : clip;
-    const float second = cvg_hog_second_scale(sum_of_squares(values));
-    for (int i = 0; i < CVG_HOG_VALUES; i++)
-        values[i] *= second;
-}
-
 /* Combines a cell row's columns. That ends a row of blocks, which goes to `out` unless it is null.
  */
 static void end_cell_row(patch *work, float *out)
 {
-    const cvg_hog_plan *const plan = work->job->plan;
+    const cvg_hog_job *const plan = work->job->plan;
     for (int x = 0; x < work->columns; x++) {
         work->votes[x][0] += work->votes[x][CVG_HOG_BINS];
         work->votes[x][1] += work->votes[x][CVG_HOG_BINS + 1];
@@ -142,43 +120,57 @@ static void end_cell_row(patch *work, float *out)
             }
         }
         if (out) {
-            float *const histogram = out + (ptrdiff_t)block * CVG_HOG_VALUES;
+            float *const histogram = out + block * work->area.col_step;
             memcpy(histogram, values, sizeof values);
-            normalise(histogram, plan->clip);
+            cvg_hog_normalise(&plan->hog, histogram);
         }
     }
     memset(work->votes, 0, sizeof work->votes);
 }
 
+static const cvg_hog_tile patch_size = {{PATCH_COLS, PATCH_ROWS}, 0, 0};
+
+/* Area `index` of the batch, counting each level's phases. */
+static cvg_hog_area area_of(const job *all, int index)
+{
+    const int phases = cvg_hog_phase_count(&all->plan->hog);
+    return cvg_hog_phase(
+        cvg_hog_area_of_level(all->plan, &all->batch->levels[index / phases], all->batch->pixels),
+        index % phases);
+}
+
 static void make_patch(void *context, int index)
 {
     const job *const all = context;
-    const cvg_hog_plan *const plan = all->plan;
-    const int first_col = index % all->patches_across * PATCH_COLS;
-    const int first_row = index / all->patches_across * PATCH_ROWS;
-    const int cols = cvg_min(PATCH_COLS, plan->block_cols - first_col);
-    const int rows = cvg_min(PATCH_ROWS, plan->blocks.rows - first_row);
-    patch work = {.job = all, .x = first_col * CVG_HOG_CELL, .columns = (cols + 1) * CVG_HOG_CELL};
+    cvg_hog_area area = area_of(all, 0);
+    for (int next = 1; index >= cvg_hog_tile_count(patch_size, area.count);
+         area = area_of(all, next++))
+        index -= cvg_hog_tile_count(patch_size, area.count);
+    area = cvg_hog_area_of_tile(area, patch_size, index);
+    patch work = {.job = all, .area = area, .columns = (area.count.width + 1) * CVG_HOG_CELL};
+    for (int x = 0; x < work.columns + 2; x++)
+        work.offsets[x] =
+            area.image.channels *
+            cvg_parent_column(&area.image, area.origin.x + x - 1, CVG_BORDER_REFLECT_101);
 
-    int y = first_row * CVG_HOG_CELL;
-    read_row(&work, y - 1);
-    read_row(&work, y);
-    for (int row = -1; row < rows; row++) {
+    read_row(&work, -1);
+    read_row(&work, 0);
+    for (int row = -1, y = 0; row < area.count.height; row++) {
         for (const int end = y + CVG_HOG_CELL; y < end; y++) {
             read_row(&work, y + 1);
             vote_row(&work, y);
         }
-        end_cell_row(&work, row < 0 ? NULL
-                                    : cvg_mat_at(&plan->blocks, first_col * CVG_HOG_VALUES,
-                                                 first_row + row));
+        end_cell_row(&work, row < 0 ? NULL : area.out + row * area.row_step);
     }
 }
 
-cvg_status cvg_hog_blocks_on_cpu(const cvg_hog_plan *plan)
+cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *plan, const cvg_pyramid_batch *batch)
 {
-    job all = {.plan = plan, .patches_across = cvg_ceil_div(plan->block_cols, PATCH_COLS)};
+    job all = {.plan = plan, .batch = batch};
     for (int pixel = 0; pixel < 256; pixel++)
-        all.levels[pixel] = cvg_hog_level(pixel, plan->gamma);
-    const int patches = all.patches_across * cvg_ceil_div(plan->blocks.rows, PATCH_ROWS);
+        all.levels[pixel] = cvg_hog_level(pixel, plan->hog.gamma);
+    int patches = 0;
+    for (int i = 0; i < batch->count * cvg_hog_phase_count(&plan->hog); i++)
+        patches += cvg_hog_tile_count(patch_size, area_of(&all, i).count);
     return cvg_from_opencv(cvg_opencv_parallel(patches, make_patch, &all), "computing HOG blocks");
 }

@@ -1,0 +1,76 @@
+/* Linear SVMs on HOG, with the results of cv::HOGDescriptor's detect and detectMultiScale.
+ *
+ * A model is a cvg_hog_params and its coefficients: a host mat of one 32FC1 row or column, with a
+ * weight for each value of a CVG_HOG_BY_COLUMNS descriptor and then, optionally, a bias. */
+#ifndef CVGPU_HOG_DETECTOR_H
+#define CVGPU_HOG_DETECTOR_H
+
+#include "detections.h"
+#include "hog.h"
+
+CVG_BEGIN_C
+
+typedef enum cvg_hog_people { CVG_PEOPLE_64X128, CVG_PEOPLE_DAIMLER_48X96 } cvg_hog_people;
+
+/* The next two fill in the model's part of `params`, which starts as cvg_hog_defaults(): they leave
+ * the device, the padding and the window stride. `coefficients` is overwritten, and the caller
+ * releases it. */
+
+/* Asks OpenCV's objdetect or xobjdetect module, and fails in a build that has neither. */
+CVG_API cvg_status cvg_hog_get_people(cvg_hog_people which, cvg_hog_params *params,
+                                      cvg_mat *coefficients);
+
+/* A file of cv::HOGDescriptor::save: XML, YAML or JSON. Without an SVM, `coefficients` is empty. */
+CVG_API cvg_status cvg_hog_load(const char *path, cvg_hog_params *params, cvg_mat *coefficients);
+
+/* A file for cv::HOGDescriptor::load, by the extension: .xml, .yml, .yaml or .json. `coefficients`
+ * may be null or empty. The file appears only when it is whole. */
+CVG_API cvg_status cvg_hog_save(const char *path, const cvg_hog_params *params,
+                                const cvg_mat *coefficients);
+
+/* Immutable: threads and streams may share it. */
+typedef struct cvg_hog_detector cvg_hog_detector;
+
+/* Null `params` means the defaults. */
+CVG_API cvg_status cvg_hog_detector_create(const cvg_hog_params *params,
+                                           const cvg_mat *coefficients,
+                                           cvg_hog_detector **detector);
+
+/* One 32FC1 map for each detector, with a score for each of its windows; without windows it stays
+ * empty. The detectors may differ in their windows, but share the device and the blocks'
+ * parameters. */
+CVG_API cvg_status cvg_hog_scores(const cvg_hog_detector *const *detectors, int count,
+                                  const cvg_mat *blocks, cvg_mat *maps, cvg_stream *stream);
+
+/* Queues the windows of one grid that score at least `threshold`: not grouped, and not clipped. */
+CVG_API cvg_status cvg_hog_hits(const cvg_hog_detector *detector, const cvg_mat *blocks,
+                                double threshold, cvg_detections *detections, cvg_stream *stream);
+
+/* The arguments of detectMultiScale, with its defaults. */
+typedef struct cvg_hog_scan_params {
+    size_t struct_size;
+    double scale_factor; /* 1 scans the frame's own size alone */
+    double threshold;
+    int min_neighbors; /* a box needs more windows than this; 0 gives the windows ungrouped */
+} cvg_hog_scan_params;
+
+static inline cvg_hog_scan_params cvg_hog_scan_defaults(void)
+{
+    const cvg_hog_scan_params params = {sizeof params, 1.05, 0, 2};
+    return params;
+}
+
+/* Queues the scan of all scales; cvg_detections_fetch gives the boxes. A ROI is a whole image here.
+ * Null `params` means the defaults. */
+CVG_API cvg_status cvg_hog_detect(const cvg_hog_detector *detector,
+                                  const cvg_hog_scan_params *params, const cvg_mat *frame,
+                                  cvg_detections *detections, cvg_stream *stream);
+
+CVG_API int cvg_hog_detector_device(const cvg_hog_detector *detector);
+
+/* Waits for the detector's GPU first. Takes NULL. */
+CVG_API void cvg_hog_detector_destroy(cvg_hog_detector *detector);
+
+CVG_END_C
+
+#endif

@@ -1,0 +1,26 @@
+/* Reading and writing model files. A failure's message names the file. */
+#ifndef CVG_DETECT_MODEL_FILE_H
+#define CVG_DETECT_MODEL_FILE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include <cvgpu/status.h>
+
+enum { CVG_MAX_MODEL_BYTES = 64 << 20 };
+
+cvg_status cvg_check_model_size(size_t size);
+
+cvg_status cvg_load_model_file(const char *path,
+                               cvg_status (*parse)(void *context, const char *bytes, size_t size),
+                               void *context);
+
+/* The file takes its name only when it is whole. `write` need not check the stream for errors. */
+cvg_status cvg_save_model_file(const char *path,
+                               cvg_status (*write)(const void *context, FILE *file),
+                               const void *context);
+
+/* In either case. */
+bool cvg_has_extension(const char *path, const char *extension);
+
+#endif

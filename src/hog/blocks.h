@@ -1,0 +1,158 @@
+/* Making HOG blocks: what the kernels and the CPU path are given, and what they share.
+ *
+ * A pixel's vote counts in every cell of every block round it, times a Gaussian over the block and
+ * a bilinear share of the cell. That weight is a factor of x times a factor of y. The usual
+ * geometry has paths that use this to add each vote once, down its pixel column; any other is added
+ * up cell by cell. */
+#ifndef CVG_HOG_BLOCKS_H
+#define CVG_HOG_BLOCKS_H
+
+#include "detect/pyramid.h"
+#include "hog/gradient.h"
+
+CVG_BEGIN_C
+
+/* The usual geometry. */
+enum {
+    CVG_HOG_CELL = 8,
+    CVG_HOG_BLOCK = 2 * CVG_HOG_CELL,
+    CVG_HOG_CELL_SPAN = 12, /* pixels of a block with a share in one cell */
+    CVG_HOG_CELL_START = 4, /* the first of them for the second cell */
+    CVG_HOG_BINS = 9,
+    CVG_HOG_VALUES = 4 * CVG_HOG_BINS
+};
+
+enum { CVG_HOG_MAX_BLOCK_SIDE = 1024, CVG_HOG_MAX_TILE_VOTES = 5632 };
+
+typedef struct cvg_hog_geometry {
+    cvg_size block, cell, pitch, padding;
+    int bins, values;
+    bool signed_gradients, gamma, normalize;
+    float clip, falloff;              /* 1 / (2 sigma^2) */
+    cvg_size window_blocks;           /* 0x0 if the window does not fit the blocks */
+    cvg_size block_step, window_step; /* in the grid: within a window, and between windows */
+} cvg_hog_geometry;
+
+/* How many things of that length fit, at that stride. */
+CVG_INLINE int cvg_hog_fitting(int room, int length, int stride)
+{
+    return room < length ? 0 : (room - length) / stride + 1;
+}
+
+CVG_INLINE cvg_size cvg_hog_grid_size(const cvg_hog_geometry *hog, int width, int height)
+{
+    const cvg_size size = {
+        cvg_hog_fitting(width + 2 * hog->padding.width, hog->block.width, hog->pitch.width),
+        cvg_hog_fitting(height + 2 * hog->padding.height, hog->block.height, hog->pitch.height)};
+    return size;
+}
+
+/* The grids of a batch of levels, each at its grid_offset. */
+typedef struct cvg_hog_grids {
+    float *values;
+    size_t step; /* floats from one row to the next, or 0 if each grid is packed */
+} cvg_hog_grids;
+
+CVG_INLINE size_t cvg_hog_grid_step(const cvg_hog_geometry *hog, cvg_hog_grids grids, int cols)
+{
+    return grids.step ? grids.step : (size_t)cols * hog->values;
+}
+
+typedef struct cvg_hog_job {
+    cvg_hog_geometry hog;
+    cvg_mat frame;
+    cvg_hog_grids out;
+    /* If there are places, each row of `out` is a descriptor, and there are no levels. */
+    const cvg_point *places;
+    int place_count;
+    bool by_rows;
+    float weights[2][CVG_HOG_BLOCK]; /* usual geometry: [cell][pixel], on either axis */
+} cvg_hog_job;
+
+/* A lattice of blocks on one image, and where their values go. */
+typedef struct cvg_hog_area {
+    cvg_mat image;
+    cvg_point origin;
+    cvg_size count, pitch;
+    float *out;
+    size_t col_step, row_step;
+} cvg_hog_area;
+
+CVG_INLINE cvg_hog_area cvg_hog_area_of_level(const cvg_hog_job *job, const cvg_level *level,
+                                              uint8_t *pixels)
+{
+    const cvg_hog_geometry *const hog = &job->hog;
+    const cvg_size count = cvg_hog_grid_size(hog, level->width, level->height);
+    const cvg_hog_area area = {cvg_level_image(level, &job->frame, pixels),
+                               {-hog->padding.width, -hog->padding.height},
+                               count,
+                               hog->pitch,
+                               job->out.values + level->grid_offset,
+                               (size_t)hog->values,
+                               cvg_hog_grid_step(hog, job->out, count.width)};
+    return area;
+}
+
+CVG_INLINE cvg_hog_area cvg_hog_area_of_place(const cvg_hog_job *job, int index)
+{
+    const cvg_hog_geometry *const hog = &job->hog;
+    const cvg_size count = hog->window_blocks;
+    const cvg_hog_area area = {
+        job->frame,
+        job->places[index],
+        count,
+        {hog->pitch.width * hog->block_step.width, hog->pitch.height * hog->block_step.height},
+        job->out.values + index * job->out.step,
+        (size_t)hog->values * (job->by_rows ? 1 : count.height),
+        (size_t)hog->values * (job->by_rows ? count.width : 1)};
+    return area;
+}
+
+/* The usual paths make blocks 8 pixels apart, so a pitch of 4 is two interleaved phases. */
+CVG_INLINE int cvg_hog_phase_count(const cvg_hog_geometry *hog)
+{
+    return (hog->pitch.width == CVG_HOG_CELL ? 1 : 2) * (hog->pitch.height == CVG_HOG_CELL ? 1 : 2);
+}
+
+CVG_INLINE cvg_hog_area cvg_hog_phase(cvg_hog_area area, int phase)
+{
+    if (area.pitch.width != CVG_HOG_CELL) {
+        area.origin.x += phase % 2 * area.pitch.width;
+        area.out += phase % 2 * area.col_step;
+        area.count.width = (area.count.width + 1 - phase % 2) / 2;
+        area.col_step *= 2;
+        phase /= 2;
+    }
+    if (area.pitch.height != CVG_HOG_CELL) {
+        area.origin.y += phase * area.pitch.height;
+        area.out += phase * area.row_step;
+        area.count.height = (area.count.height + 1 - phase) / 2;
+        area.row_step *= 2;
+    }
+    area.pitch.width = area.pitch.height = CVG_HOG_CELL;
+    return area;
+}
+
+/* OpenCV centres the Gaussian on a pixel, but measures cells between pixel centres. */
+CVG_INLINE float cvg_hog_gaussian(int pixel, int block_side, float falloff)
+{
+    const float distance = (float)pixel - 0.5F * (float)block_side;
+    return expf(-distance * distance * falloff);
+}
+
+/* Below 0 for a pixel with no share in the cell. */
+CVG_INLINE float cvg_hog_share(int pixel, int cell, float per_cell_side)
+{
+    return 1 - fabsf(((float)pixel + 0.5F) * per_cell_side - ((float)cell + 0.5F));
+}
+
+cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *job, const cvg_pyramid_batch *batch);
+int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, const cvg_pyramid_batch *batch,
+                                void *stream);
+
+/* Scales, clips and scales one block on the CPU. */
+void cvg_hog_normalise(const cvg_hog_geometry *hog, float *values);
+
+CVG_END_C
+
+#endif

@@ -1,0 +1,156 @@
+/* Models: the files of cv::HOGDescriptor, and OpenCV's people detectors. */
+#include <limits.h>
+#include <string.h>
+
+#include "core/status.h"
+#include "detect/document.h"
+#include "detect/model_file.h"
+#include "hog/detector.h"
+#include "opencv/hog_model.h"
+
+typedef struct model {
+    cvg_hog_params params;
+    cvg_mat coefficients;
+} model;
+
+/* The model's fields are the defaults, and the others the caller's. */
+static cvg_status begin_model(const cvg_hog_params *given, model *made)
+{
+    CVG_REQUIRE(given);
+    cvg_hog_params callers = cvg_hog_defaults();
+    CVG_TRY(cvg_read_params(given, &callers, sizeof callers));
+    *made = (model){.params = cvg_hog_defaults()};
+    made->params.device = callers.device;
+    made->params.padding = callers.padding;
+    made->params.window_stride = callers.window_stride;
+    return CVG_OK;
+}
+
+static cvg_status end_model(cvg_status status, model *made, cvg_hog_params *params,
+                            cvg_mat *coefficients)
+{
+    if (status != CVG_OK) {
+        cvg_mat_release(&made->coefficients);
+        return status;
+    }
+    made->params.struct_size = params->struct_size;
+    memcpy(params, &made->params, params->struct_size);
+    *coefficients = made->coefficients;
+    return CVG_OK;
+}
+
+cvg_status cvg_hog_get_people(cvg_hog_people which, cvg_hog_params *params, cvg_mat *coefficients)
+{
+    CVG_REQUIRE(coefficients);
+    if ((unsigned)which > CVG_PEOPLE_DAIMLER_48X96)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "which is %d, not a cvg_hog_people", which);
+    model made;
+    CVG_TRY(begin_model(params, &made));
+    const bool daimler = which == CVG_PEOPLE_DAIMLER_48X96;
+    if (daimler) { /* as OpenCV's sample makes it, with the constructor that has no gamma */
+        made.params.window = (cvg_size){48, 96};
+        made.params.gamma = false;
+    }
+    return end_model(cvg_from_opencv(cvg_opencv_people(daimler, &made.coefficients),
+                                     "getting its people detector"),
+                     &made, params, coefficients);
+}
+
+static cvg_status read_size(const cvg_element *object, const char *name, cvg_size *size)
+{
+    const cvg_element *const pair = cvg_child(object, name);
+    if (pair->count != 2)
+        return CVG_FAIL(CVG_ERROR_FORMAT, "it is not a HOG model: it has no %s of two numbers",
+                        name);
+    CVG_TRY(cvg_read_int(&pair->items[0], name, 1, INT_MAX, &size->width));
+    return cvg_read_int(&pair->items[1], name, 1, INT_MAX, &size->height);
+}
+
+/* As OpenCV reads them, a missing one is 0. */
+static cvg_status read_flag(const cvg_element *object, const char *name, bool *flag)
+{
+    const cvg_element *const element = cvg_child(object, name);
+    int value = 0;
+    if (element->count)
+        CVG_TRY(cvg_read_int(element, name, 0, 1, &value));
+    *flag = value;
+    return CVG_OK;
+}
+
+static cvg_status read_model(void *context, const cvg_element *root)
+{
+    model *const made = context;
+    cvg_hog_params *const params = &made->params;
+    const cvg_element *const object = root->count ? &root->items[0] : root;
+    CVG_TRY(read_size(object, "winSize", &params->window));
+    CVG_TRY(read_size(object, "blockSize", &params->block));
+    CVG_TRY(read_size(object, "blockStride", &params->block_stride));
+    CVG_TRY(read_size(object, "cellSize", &params->cell));
+    CVG_TRY(cvg_read_int(cvg_child(object, "nbins"), "nbins", 1, INT_MAX, &params->bins));
+    CVG_TRY(cvg_read_int(cvg_child(object, "nlevels"), "nlevels", 1, INT_MAX, &params->max_levels));
+    CVG_TRY(read_flag(object, "gammaCorrection", &params->gamma));
+    CVG_TRY(read_flag(object, "signedGradient", &params->signed_gradients));
+    const cvg_element *const sigma = cvg_child(object, "winSigma");
+    params->window_sigma = sigma->count ? sigma->number : 0;
+    params->clip = cvg_child(object, "L2HysThreshold")->number;
+
+    cvg_hog hog;
+    CVG_TRY(cvg_hog_describe(params, &hog));
+    const cvg_element *const svm = cvg_child(object, "SVMDetector");
+    if (!svm->count)
+        return CVG_OK;
+    CVG_TRY(cvg_mat_create(1, (int)svm->count, CVG_32F, 1, CVG_MEMORY_HOST, &made->coefficients));
+    for (size_t i = 0; i < svm->count; i++)
+        ((float *)made->coefficients.data)[i] = (float)svm->items[i].number;
+    int count;
+    return cvg_hog_check_coefficients(&hog, &made->coefficients, &count);
+}
+
+static cvg_status parse_model(void *made, const char *bytes, size_t size)
+{
+    const cvg_status status = cvg_read_document(bytes, size, read_model, made);
+    return status == CVG_ERROR_ARGUMENT ? CVG_ERROR_FORMAT : status;
+}
+
+cvg_status cvg_hog_load(const char *path, cvg_hog_params *params, cvg_mat *coefficients)
+{
+    CVG_REQUIRE(coefficients);
+    model made;
+    CVG_TRY(begin_model(params, &made));
+    return end_model(cvg_load_model_file(path, parse_model, &made), &made, params, coefficients);
+}
+
+typedef struct saving {
+    cvg_hog hog;
+    const cvg_mat *coefficients;
+    const char *extension;
+} saving;
+
+static cvg_status write_model(const void *context, FILE *file)
+{
+    const saving *const what = context;
+    return cvg_from_opencv(
+        cvg_opencv_write_hog(&what->hog.params, what->coefficients, what->extension, file),
+        "writing the model");
+}
+
+cvg_status cvg_hog_save(const char *path, const cvg_hog_params *params, const cvg_mat *coefficients)
+{
+    CVG_REQUIRE(path);
+    saving what = {.coefficients = coefficients && coefficients->data ? coefficients : NULL};
+    CVG_TRY(cvg_hog_describe(params, &what.hog));
+    CVG_TRY(cvg_hog_check_window(&what.hog));
+    int count;
+    if (what.coefficients)
+        CVG_TRY(cvg_hog_check_coefficients(&what.hog, coefficients, &count));
+    if (!what.hog.params.normalize)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "params.normalize is false, which the file cannot say");
+    static const char *const extensions[] = {".xml", ".yml", ".yaml", ".json"};
+    for (size_t i = 0; i < sizeof extensions / sizeof *extensions; i++)
+        if (cvg_has_extension(path, extensions[i]))
+            what.extension = extensions[i];
+    if (!what.extension)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "%.600s does not end in .xml, .yml, .yaml or .json",
+                        path);
+    return cvg_save_model_file(path, write_model, &what);
+}

@@ -1,0 +1,20 @@
+#ifndef CVG_OPENCV_HOG_MODEL_H
+#define CVG_OPENCV_HOG_MODEL_H
+
+#include <stdio.h>
+
+#include <cvgpu/hog.h>
+
+#include "opencv/seam.h"
+
+CVG_BEGIN_C
+
+cvg_status cvg_opencv_people(bool daimler, cvg_mat *coefficients);
+
+/* In the format of that extension. `coefficients` may be null. */
+cvg_status cvg_opencv_write_hog(const cvg_hog_params *params, const cvg_mat *coefficients,
+                                const char *extension, FILE *file);
+
+CVG_END_C
+
+#endif
