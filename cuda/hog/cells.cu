@@ -1,5 +1,5 @@
 /* HOG blocks of any geometry. A thread block takes one tile and a thread one cell, with
- * neighbouring threads on neighbouring blocks. A warp then normalises each block where it lies. */
+ * neighbouring threads on neighbouring blocks.  */
 #include "detect/level_grid.cuh"
 #include "hog/cells.h"
 
@@ -46,12 +46,14 @@ static __device__ __forceinline__ cvg_hog_area find_tile(const cells_plan &plan)
                                 index);
 }
 
-/* With few bins a cell's histogram is in shared memory, and otherwise in the output. */
+/* With few bins and cells, histograms are in shared memory. Otherwise they are in the output, where
+ * a warp normalises each block. */
 template <bool SHARED_BINS>
-static __global__ __launch_bounds__(THREADS) void hog_cells(const cells_plan plan)
+static __global__ __launch_bounds__(THREADS, 3) void hog_cells(const cells_plan plan)
 {
     extern __shared__ cvg_vote votes[];
     __shared__ float levels[256];
+    __shared__ uint16_t stored_columns[CVG_HOG_MAX_BLOCK_SIDE];
     const cvg_hog_geometry hog = plan.job.hog;
     float *const gaussian = (float *)(votes + plan.vote_count);
     float *const own_bins = gaussian + hog.block.width + hog.block.height + threadIdx.x;
@@ -59,7 +61,8 @@ static __global__ __launch_bounds__(THREADS) void hog_cells(const cells_plan pla
     for (int i = threadIdx.x; i < hog.block.width + hog.block.height; i += THREADS)
         gaussian[i] = cvg_hog_gaussian_entry(&hog, i);
     await_earlier_work();
-    const cvg_hog_tile_view view = {&hog, plan.tile, find_tile(plan), levels, gaussian, votes};
+    const cvg_hog_tile_view view = {&hog,           plan.tile, find_tile(plan), levels, gaussian,
+                                    stored_columns, votes};
     const cvg_hog_area &area = view.area;
     __syncthreads();
     cvg_hog_store_votes(&view, threadIdx.x, THREADS);
@@ -70,18 +73,44 @@ static __global__ __launch_bounds__(THREADS) void hog_cells(const cells_plan pla
         return area.out + block % area.count.width * area.col_step +
                block / area.count.width * area.row_step;
     };
-    for (int task = threadIdx.x; task < blocks * (hog.values / hog.bins); task += THREADS) {
+    const int cells = hog.values / hog.bins;
+    for (int task = threadIdx.x; task < blocks * cells; task += THREADS) {
         const int block = task % blocks;
         const int cell = task / blocks;
-        float *const out = values_of(block) + cell * hog.bins;
         cvg_hog_sum_cell(&view, block % area.count.width, block / area.count.width, cell,
-                         SHARED_BINS ? own_bins : out, SHARED_BINS ? THREADS : 1);
-        for (int bin = 0; SHARED_BINS && bin < hog.bins; bin++)
-            out[bin] = own_bins[bin * THREADS];
+                         SHARED_BINS ? own_bins : values_of(block) + cell * hog.bins,
+                         SHARED_BINS ? THREADS : 1);
     }
     __syncthreads();
-    for (int block = threadIdx.x / WARP; hog.normalize && block < blocks; block += THREADS / WARP)
-        normalise(hog, values_of(block));
+    if (!SHARED_BINS) {
+        for (int block = threadIdx.x / WARP; hog.normalize && block < blocks;
+             block += THREADS / WARP)
+            normalise(hog, values_of(block));
+        return;
+    }
+
+    /* Each thread has one cell. The table of levels is free now, for the cells' sums of squares. */
+    const bool has_cell = threadIdx.x < blocks * cells;
+    const int block = threadIdx.x % blocks;
+    float scale = 1;
+    for (int round = 0; round < 2 && hog.normalize; round++) {
+        float squares = 0;
+        for (int bin = 0; has_cell && bin < hog.bins; bin++) {
+            float &value = own_bins[bin * THREADS];
+            value = round ? fminf(value * scale, hog.clip) : value;
+            squares = fmaf(value, value, squares);
+        }
+        levels[threadIdx.x] = squares;
+        __syncthreads();
+        squares = 0;
+        for (int cell = 0; cell < cells; cell++)
+            squares += levels[cell * blocks + block];
+        scale = round ? cvg_hog_second_scale(squares) : cvg_hog_first_scale(squares, hog.values);
+        __syncthreads();
+    }
+    float *const out = values_of(block) + threadIdx.x / blocks * hog.bins;
+    for (int bin = 0; has_cell && bin < hog.bins; bin++)
+        out[bin] = own_bins[bin * THREADS] * scale;
 }
 
 int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, const cvg_pyramid_batch *batch,
@@ -103,7 +132,8 @@ int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, const cvg_py
     const size_t bytes =
         plan.vote_count * sizeof(cvg_vote) + (hog.block.width + hog.block.height) * sizeof(float);
     const size_t with_bins = bytes + sizeof(float) * hog.bins * THREADS;
-    if (with_bins + sizeof(float[256]) <= MOST_SHARED_BYTES)
+    const size_t tables = sizeof(float[256]) + sizeof(uint16_t[CVG_HOG_MAX_BLOCK_SIDE]);
+    if (with_bins + tables <= MOST_SHARED_BYTES && hog.values / hog.bins <= THREADS)
         return launch(hog_cells<true>, blocks, THREADS, with_bins, plan, stream);
     return launch(hog_cells<false>, blocks, THREADS, bytes, plan, stream);
 }

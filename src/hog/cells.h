@@ -19,30 +19,40 @@ typedef struct __attribute__((aligned(8))) cvg_vote {
     float magnitude, direction;
 } cvg_vote;
 
-CVG_INLINE cvg_vote cvg_hog_vote_at(const cvg_hog_geometry *hog, const cvg_mat *image,
-                                    const float *levels, int x, int y)
+/* Loads are made this many at a time, before the stores that a compiler would not move them past.
+ */
+enum { CVG_HOG_VOTES_TOGETHER = 4 };
+
+/* The votes of the pixels from (x, y) down. */
+CVG_INLINE void cvg_hog_votes_at(const cvg_hog_geometry *hog, const cvg_mat *image,
+                                 const float *levels, int x, int y,
+                                 cvg_vote votes[CVG_HOG_VOTES_TOGETHER])
 {
     const cvg_border border = CVG_BORDER_REFLECT_101;
-    const uint8_t *rows[3];
+    const uint8_t *rows[CVG_HOG_VOTES_TOGETHER + 2];
     int columns[3];
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < CVG_HOG_VOTES_TOGETHER + 2; i++)
         rows[i] = cvg_parent_origin(image) + cvg_parent_row(image, y + i - 1, border) * image->step;
+    for (int i = 0; i < 3; i++)
         columns[i] = cvg_parent_column(image, x + i - 1, border) * image->channels;
-    }
+
     /* OpenCV gives ties to the later channel in the columns past its last full vector. */
     const bool backwards = x + hog->padding.width >= (image->cols + 2 * hog->padding.width) / 4 * 4;
     const int colours = cvg_min(image->channels, 3);
-    cvg_gradient best = {0, 0, -1};
-    for (int i = 0; i < colours; i++) {
-        const int c = backwards ? colours - 1 - i : i;
-        best = cvg_hog_stronger(
-            best,
-            cvg_hog_gradient(levels[rows[1][columns[2] + c]] - levels[rows[1][columns[0] + c]],
-                             levels[rows[2][columns[1] + c]] - levels[rows[0][columns[1] + c]]));
+    cvg_gradient best[CVG_HOG_VOTES_TOGETHER] = {{0, 0, -1}, {0, 0, -1}, {0, 0, -1}, {0, 0, -1}};
+    for (int turn = 0; turn < colours; turn++) {
+        const int c = backwards ? colours - 1 - turn : turn;
+        for (int i = 0; i < CVG_HOG_VOTES_TOGETHER; i++)
+            best[i] =
+                cvg_hog_stronger(best[i], cvg_hog_gradient(levels[rows[i + 1][columns[2] + c]] -
+                                                               levels[rows[i + 1][columns[0] + c]],
+                                                           levels[rows[i + 2][columns[1] + c]] -
+                                                               levels[rows[i][columns[1] + c]]));
     }
-    const cvg_vote vote = {cvg_hog_sqrt(best.energy),
-                           cvg_hog_direction(best, (float)hog->bins, hog->signed_gradients)};
-    return vote;
+    for (int i = 0; i < CVG_HOG_VOTES_TOGETHER; i++) {
+        votes[i].magnitude = cvg_hog_sqrt(best[i].energy);
+        votes[i].direction = cvg_hog_direction(best[i], (float)hog->bins, hog->signed_gradients);
+    }
 }
 
 /* Everything that the cells of one tile read. */
@@ -51,7 +61,8 @@ typedef struct cvg_hog_tile_view {
     cvg_hog_tile tile;
     cvg_hog_area area; /* cut down to the tile */
     const float *levels;
-    const float *gaussian; /* along x, then along y */
+    const float *gaussian;    /* along x, then along y */
+    uint16_t *stored_columns; /* of a tile's first block */
     cvg_vote *votes;
 } cvg_hog_tile_view;
 
@@ -79,17 +90,26 @@ CVG_INLINE int cvg_hog_stored_column(const cvg_hog_tile_view *view, int x)
     return x % view->area.pitch.width * view->tile.group + x / view->area.pitch.width;
 }
 
-/* Every stride-th of the tile's votes, from `first` on. */
+/* Every stride-th group of the tile's votes, from `first` on. A group goes down a column. */
 CVG_INLINE void cvg_hog_store_votes(const cvg_hog_tile_view *view, int first, int stride)
 {
     const cvg_hog_area *const area = &view->area;
     const int width = (area->count.width - 1) * area->pitch.width + view->hog->block.width;
     const int height = (area->count.height - 1) * area->pitch.height + view->hog->block.height;
-    for (int i = first; view->tile.row_votes && i < width * height; i += stride) {
-        const int x = i % width;
-        const int y = i / width;
-        view->votes[y * view->tile.row_votes + cvg_hog_stored_column(view, x)] = cvg_hog_vote_at(
-            view->hog, &area->image, view->levels, area->origin.x + x, area->origin.y + y);
+    for (int x = first; view->tile.row_votes && x < view->hog->block.width; x += stride)
+        view->stored_columns[x] = (uint16_t)cvg_hog_stored_column(view, x);
+    const int groups =
+        view->tile.row_votes ? width * cvg_ceil_div(height, CVG_HOG_VOTES_TOGETHER) : 0;
+    for (int group = first; group < groups; group += stride) {
+        const int x = group % width;
+        const int y = group / width * CVG_HOG_VOTES_TOGETHER;
+        cvg_vote votes[CVG_HOG_VOTES_TOGETHER];
+        cvg_hog_votes_at(view->hog, &area->image, view->levels, area->origin.x + x,
+                         area->origin.y + y, votes);
+        cvg_vote *const column = view->votes + cvg_hog_stored_column(view, x);
+        for (int i = 0; i < CVG_HOG_VOTES_TOGETHER; i++)
+            if (y + i < height)
+                column[(y + i) * view->tile.row_votes] = votes[i];
     }
 }
 
@@ -106,25 +126,41 @@ CVG_INLINE void cvg_hog_sum_cell(const cvg_hog_tile_view *view, int col, int row
     const int right = cvg_min((cell_x + 1) * side.width + side.width / 2, hog->block.width);
     const int block_x = col * view->area.pitch.width;
     const int block_y = row * view->area.pitch.height;
+    const int count = hog->bins;
     const float per_width = 1 / (float)side.width;
     const float per_height = 1 / (float)side.height;
-    for (int bin = 0; bin < hog->bins; bin++)
+    for (int bin = 0; bin < count; bin++)
         bins[bin * stride] = 0;
-    for (int x = cvg_max(cell_x * side.width - side.width / 2, 0); x < right; x++) {
-        const float across = view->gaussian[x] * cvg_hog_share(x, cell_x, per_width);
-        const cvg_vote *const column = view->votes + cvg_hog_stored_column(view, block_x + x);
-        for (int y = top; y < bottom; y++) {
-            const cvg_vote vote = view->tile.row_votes
-                                      ? column[(block_y + y) * view->tile.row_votes]
-                                      : cvg_hog_vote_at(hog, &view->area.image, view->levels,
-                                                        view->area.origin.x + block_x + x,
-                                                        view->area.origin.y + block_y + y);
-            const float amount = vote.magnitude * across * view->gaussian[hog->block.width + y] *
-                                 cvg_hog_share(y, cell_y, per_height);
-            const int bin = cvg_min((int)vote.direction, hog->bins - 1);
-            const float upper = amount * (vote.direction - (float)bin);
-            bins[bin * stride] += amount - upper;
-            bins[(bin + 1 == hog->bins ? 0 : bin + 1) * stride] += upper;
+    for (int y = top; y < bottom; y += CVG_HOG_VOTES_TOGETHER) {
+        float down[CVG_HOG_VOTES_TOGETHER];
+        const cvg_vote *stored[CVG_HOG_VOTES_TOGETHER];
+        for (int i = 0; i < CVG_HOG_VOTES_TOGETHER; i++) {
+            const int at = cvg_min(y + i, bottom - 1);
+            down[i] = at == y + i ? view->gaussian[hog->block.width + at] *
+                                        cvg_hog_share(at, cell_y, per_height)
+                                  : 0;
+            stored[i] = view->votes + (block_y + at) * view->tile.row_votes + col;
+        }
+        for (int x = cvg_max(cell_x * side.width - side.width / 2, 0); x < right; x++) {
+            const float across = view->gaussian[x] * cvg_hog_share(x, cell_x, per_width);
+            cvg_vote votes[CVG_HOG_VOTES_TOGETHER];
+            if (view->tile.row_votes)
+                for (int i = 0, column = view->stored_columns[x]; i < CVG_HOG_VOTES_TOGETHER; i++)
+                    votes[i] = stored[i][column];
+            else
+                cvg_hog_votes_at(hog, &view->area.image, view->levels,
+                                 view->area.origin.x + block_x + x,
+                                 view->area.origin.y + block_y + y, votes);
+            for (int i = 0; i < CVG_HOG_VOTES_TOGETHER; i++) {
+                const float amount = votes[i].magnitude * across * down[i];
+                const int bin = cvg_min((int)votes[i].direction, count - 1);
+                const float upper = amount * (votes[i].direction - (float)bin);
+                float *const first = bins + bin * stride;
+                float *const second = bin + 1 == count ? bins : first + stride;
+                const float sums[] = {*first + (amount - upper), *second + upper};
+                *first = sums[0];
+                *second = sums[1];
+            }
         }
     }
 }

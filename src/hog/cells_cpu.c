@@ -60,9 +60,10 @@ static void make_tile(void *context, int index)
 {
     const tiles *const all = context;
     const cvg_hog_geometry *const hog = &all->job->hog;
+    uint16_t stored_columns[CVG_HOG_MAX_BLOCK_SIDE];
     cvg_vote votes[CVG_HOG_MAX_TILE_VOTES];
-    const cvg_hog_tile_view view = {hog,         all->tile,     find_tile(all, index),
-                                    all->levels, all->gaussian, votes};
+    const cvg_hog_tile_view view = {
+        hog, all->tile, find_tile(all, index), all->levels, all->gaussian, stored_columns, votes};
     cvg_hog_store_votes(&view, 0, 1);
     for (int row = 0; row < view.area.count.height; row++)
         for (int col = 0; col < view.area.count.width; col++) {
