@@ -31,6 +31,7 @@ int cvg_cuda_allocate(cvg_mat *mat) FAILS
 int cvg_cuda_copy(const cvg_mat *src, const cvg_mat *dst, void *stream) FAILS
 int cvg_cuda_copy_bytes(const void *src, void *dst, size_t bytes, void *stream) FAILS
 int cvg_cuda_zero(void *data, size_t bytes, void *stream) FAILS
+int cvg_cuda_zero_mat(const cvg_mat *mat, void *stream) FAILS
 int cvg_cuda_stream_create(void **stream) FAILS
 int cvg_cuda_stream_capturing(void *stream, bool *capturing) FAILS
 int cvg_cuda_stream_wait(void *stream) FAILS
@@ -53,6 +54,11 @@ int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_pyramid_batch *b
                           void *stream) FAILS
 int cvg_launch_convert(const cvg_mat *colour, const cvg_mat *converted, void *stream) FAILS
 int cvg_launch_resize(const cvg_mat *frame, const cvg_pyramid_batch *batch, void *stream) FAILS
-int cvg_launch_scan(const cvg_scan_plan *plan, const cvg_pyramid_batch *batch, void *stream) FAILS
-int cvg_launch_drop_skipped(const cvg_scan_plan *plan, void *stream) FAILS
+int cvg_launch_equalize(const cvg_mat *src, const cvg_mat *dst, void *histogram, void *stream) FAILS
+int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *batch,
+                         void *stream) FAILS
+int cvg_launch_drop_skipped(const cvg_scan_output *out, void *stream) FAILS
+int cvg_launch_integrals(const cvg_mat *grey, const cvg_tile_shape *shape, uint32_t *planes,
+                         void *stream) FAILS
+int cvg_launch_plain_scan(const cvg_plain_scan *scan, void *stream) FAILS
 // NOLINTEND(misc-unused-parameters, readability-non-const-parameter)

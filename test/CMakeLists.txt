@@ -23,6 +23,8 @@ if(NOT CVGPU_DATA)
     target_link_libraries(cvgpu-make-data PRIVATE opencv_imgproc opencv_imgcodecs opencv_videoio)
     add_custom_command(OUTPUT "${data}/mosaic.ppm"
         COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CVGPU_CASCADES}" "${data}/haarcascades"
+        COMMAND "${CMAKE_COMMAND}" -E copy_directory "${CVGPU_CASCADES}/../lbpcascades"
+                "${data}/lbpcascades"
         COMMAND cvgpu-make-data "${data}" ${CVGPU_PICTURES}
         DEPENDS tools/make_data.cpp WORKING_DIRECTORY "${CVGPU_SAMPLES}")
     add_custom_target(cvgpu-data ALL DEPENDS "${data}/mosaic.ppm")

@@ -66,9 +66,7 @@ static const struct {
     {"<stageThreshold>-0.5</stageThreshold>", "", CVG_ERROR_FORMAT, "stage 0: its threshold"},
     {"<width>12</width>", "", CVG_ERROR_FORMAT, "width is missing"},
     {"<width>12", "<width>256", CVG_ERROR_LIMIT, "256x10"},
-    {"10</height><width>12", "57</height><width>57", CVG_ERROR_LIMIT, "57x57"},
-    {"HAAR", "LBP", CVG_ERROR_FORMAT, "\"LBP\""},
-    {"<stageType>BOOST</stageType>", "<size>12 10</size>", CVG_ERROR_FORMAT, "old-format"},
+    {"HAAR", "HOG", CVG_ERROR_FORMAT, "\"HOG\""},
     {"</width>", "</height>", CVG_ERROR_FORMAT, "Mismatched closing tag"},
     {"<?xml version=\"1.0\"?>", "<!DOCTYPE html><html>", CVG_ERROR_FORMAT, "<?xml"},
     {"</opencv_storage>", "", CVG_ERROR_FORMAT, "ends early"}};

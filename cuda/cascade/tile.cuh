@@ -2,7 +2,7 @@
 #ifndef CVG_CUDA_CASCADE_TILE_CUH
 #define CVG_CUDA_CASCADE_TILE_CUH
 
-#include "cascade/scan.h"
+#include "cascade/program.h"
 #include "core/kernel.cuh"
 
 static __device__ __forceinline__ void sum_column(const cvg_tile_shape &shape, const uint8_t *pixel,
@@ -69,7 +69,8 @@ static __device__ __forceinline__ void build_tile(const cvg_program &program, co
     const cvg_tile_shape &shape = program.tile;
     const int height = (window_rows - 1) * shape.step + program.window.height;
     const int warp_columns = WARP * cvg_ceil_div(width, WARP);
-    for (int task = threadIdx.x; task < 2 * warp_columns; task += blockDim.x) {
+    for (int task = threadIdx.x; task < (program.subsets ? 1 : 2) * warp_columns;
+         task += blockDim.x) {
         const bool squares = task >= warp_columns;
         const int x = squares ? task - warp_columns : task;
         if (x >= width)
@@ -83,7 +84,8 @@ static __device__ __forceinline__ void build_tile(const cvg_program &program, co
             slide_squares<2>(program, pixels + x, pitch, window_rows, out);
     }
     __syncthreads();
-    for (int task = threadIdx.x; task < height + window_rows; task += blockDim.x)
+    for (int task = threadIdx.x; task < height + (program.subsets ? 0 : window_rows);
+         task += blockDim.x)
         sum_row(shape, tile + shape.pitch *
                                   (task < height ? task + 1 : shape.squares_row + task - height));
     if (threadIdx.x == blockDim.x - 1 && width < shape.cols)
@@ -92,7 +94,7 @@ static __device__ __forceinline__ void build_tile(const cvg_program &program, co
     if (!shape.tilted_row)
         return;
     for (int rising = 1; rising >= 0; rising--) {
-        for (int diagonal = threadIdx.x; diagonal < shape.cols + shape.rows - 1;
+        for (int diagonal = threadIdx.x; diagonal < cvg_tile_diagonals(&shape);
              diagonal += blockDim.x)
             cvg_tile_sweep_diagonal(&shape, tile, diagonal, rising);
         __syncthreads();

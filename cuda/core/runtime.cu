@@ -126,6 +126,12 @@ int cvg_cuda_zero(void *data, size_t bytes, void *stream)
     return cudaMemsetAsync(data, 0, bytes, (cudaStream_t)stream);
 }
 
+int cvg_cuda_zero_mat(const cvg_mat *mat, void *stream)
+{
+    return cudaMemset2DAsync(mat->data, mat->step, 0, cvg_mat_row_bytes(mat), mat->rows,
+                             (cudaStream_t)stream);
+}
+
 void *cvg_cuda_thread_stream(void)
 {
     return cudaStreamPerThread;

@@ -1,6 +1,6 @@
-/* Haar cascades, with the boxes of cv::CascadeClassifier::detectMultiScale.
+/* Haar and LBP cascades, with the boxes of cv::CascadeClassifier::detectMultiScale.
  *
- *   models  new-format XML with Haar features: stumps or trees, upright or tilted
+ *   models  new-format XML, old-format XML and .nvbin, told apart by their content
  *   frames  8UC1, 8UC3 (BGR), 8UC4 (BGRA); a ROI is a whole image
  *
  * docs/cascades.md lists the limits. */
@@ -52,8 +52,26 @@ CVG_API cvg_status cvg_cascade_load(const cvg_cascade_params *params, const char
 CVG_API cvg_status cvg_cascade_load_memory(const cvg_cascade_params *params, const void *bytes,
                                            size_t size, cvg_cascade **cascade);
 
-/* The NCV records, which live as long as the cascade. CVG_MEMORY_DEVICE gives arrays on the
- * cascade's GPU, to pass to a kernel. */
+/* A Haar cascade from the caller's own records, which are on the host and are checked and copied.
+ * The stages take the roots in turn, and a link leads to a later node that no other link leads to.
+ */
+CVG_API cvg_status cvg_cascade_create(const cvg_cascade_params *params,
+                                      const cvg_haar_records *records, cvg_cascade **cascade);
+
+/* By the extension: .xml for cv::CascadeClassifier, or .nvbin (Haar only). The file appears only
+ * when it is whole. */
+CVG_API cvg_status cvg_cascade_save(const cvg_cascade *cascade, const char *path);
+
+typedef struct cvg_cascade_info {
+    bool lbp, tilted;
+    cvg_size window;
+    int stages, trees, nodes;
+} cvg_cascade_info;
+
+CVG_API cvg_status cvg_cascade_get_info(const cvg_cascade *cascade, cvg_cascade_info *info);
+
+/* A Haar cascade's NCV records, which live as long as the cascade. CVG_MEMORY_DEVICE gives arrays
+ * on the cascade's GPU, to pass to a kernel. */
 CVG_API cvg_status cvg_cascade_get_records(const cvg_cascade *cascade, cvg_memory memory,
                                            cvg_haar_records *records);
 
@@ -62,6 +80,11 @@ CVG_API cvg_status cvg_cascade_get_records(const cvg_cascade *cascade, cvg_memor
 CVG_API cvg_status cvg_cascade_detect(const cvg_cascade *cascade, const cvg_scan_params *params,
                                       const cvg_mat *frame, cvg_detections *detections,
                                       cvg_stream *stream);
+
+/* An 8UC1 mat with 255 for each window that passes every stage and 0 for the others, at every pixel
+ * of the frame reduced by `scale`, which is 1 or more. Without windows it stays empty. */
+CVG_API cvg_status cvg_cascade_mask(const cvg_cascade *cascade, const cvg_mat *frame, double scale,
+                                    cvg_mat *mask, cvg_stream *stream);
 
 CVG_API int cvg_cascade_device(const cvg_cascade *cascade);
 

@@ -8,6 +8,7 @@
 #include "device.h"
 #include "filter.h"
 #include "haar_node.h"
+#include "haar_window.h"
 #include "hog.h"
 #include "hog_detector.h"
 #include "kernel.h"

@@ -1,4 +1,4 @@
-/* From NCV records to the programs that scan.h describes. */
+/* From NCV records to the programs that program.h describes. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,21 +28,26 @@ static size_t place_arrays(cvg_model *model, char *memory)
     records->stages = take(memory, &used, records->stage_count, sizeof(cvg_haar_stage));
     records->nodes = take(memory, &used, records->node_count, sizeof(cvg_haar_node));
     records->features = take(memory, &used, records->feature_count, sizeof(cvg_haar_feature));
+    if (model->subsets)
+        model->subsets =
+            take(memory, &used, records->node_count, sizeof(uint32_t[CVG_SUBSET_WORDS]));
     const cvg_compiled_stage *const stages =
         take(memory, &used, records->stage_count, sizeof *stages);
     for (cvg_program *program = model->programs; program < model->programs + 2; program++) {
         program->stages = stages;
         program->records = records->nodes;
-        program->nodes = take(memory, &used, records->node_count, sizeof(cvg_compiled_node));
+        program->subsets = model->subsets;
+        program->corners = take(memory, &used, records->node_count, sizeof(cvg_corners));
+        program->tests = take(memory, &used, records->node_count, sizeof(cvg_node_test));
         program->thirds = take(memory, &used, records->node_count, sizeof(cvg_third_rect));
     }
     return used;
 }
 
-size_t cvg_model_bytes(const cvg_haar_records *records)
+size_t cvg_model_bytes(const cvg_model *model)
 {
-    cvg_model model = {.records = *records};
-    return place_arrays(&model, NULL);
+    cvg_model copy = *model;
+    return place_arrays(&copy, NULL);
 }
 
 cvg_model cvg_model_moved(const cvg_model *model, void *copy)
@@ -52,7 +57,8 @@ cvg_model cvg_model_moved(const cvg_model *model, void *copy)
     return moved;
 }
 
-static cvg_status choose_tile(cvg_size window, int step, bool tilted, cvg_tile_shape *shape)
+/* False if the window is too large. */
+static bool choose_tile(cvg_size window, int step, bool tilted, cvg_tile_shape *shape)
 {
     shape->step = step;
     shape->cols = 8 * cvg_ceil_div((CVG_TILE_COLS - 1) * step + window.width + 1, 8);
@@ -61,53 +67,67 @@ static cvg_status choose_tile(cvg_size window, int step, bool tilted, cvg_tile_s
         shape->rows = (shape->window_rows - 1) * step + window.height + 1;
         shape->tilted_row = tilted ? shape->rows : 0;
         shape->squares_row = shape->tilted_row + shape->rows;
-        if (cvg_tile_bytes(shape) <= CVG_TILE_MAX_BYTES)
-            return CVG_OK;
+        if (cvg_tile_bytes(shape) <= CVG_TILE_MAX_BYTES &&
+            (shape->window_rows % 8 == 0 || shape->window_rows < 32))
+            return true;
     }
-    return CVG_FAIL(CVG_ERROR_LIMIT,
-                    "the %dx%d window is too large: the limit for a square one is 85x85, or 56x56 "
-                    "with tilted features",
-                    window.width, window.height);
+    return false;
 }
 
-static void compile_rect(const cvg_tile_shape *shape, cvg_haar_feature rect, bool tilted,
-                         uint16_t corners[4])
+static uint16_t byte_offset(const cvg_tile_shape *shape, int x, int y)
 {
-    const int width = rect.width;
-    const int height = rect.height;
-    const int upright_corners[4][2] = {{0, 0}, {width, 0}, {0, height}, {width, height}};
-    const int tilted_corners[4][2] = {
-        {0, 0}, {-height, height}, {width, width}, {width - height, width + height}};
-    const int top = rect.y + (tilted ? shape->tilted_row : 0);
+    return (uint16_t)(sizeof(uint32_t) * cvg_tile_offset(shape, x, y));
+}
+
+/* Any of a rectangle's four edges can come first; for two of them the sum changes sign. Returns the
+ * weight to go with it. */
+static float compile_rect(const cvg_tile_shape *shape, cvg_haar_feature rect, bool tilted, int edge,
+                          uint16_t corners[4])
+{
+    static const int orders[4][4] = {{0, 1, 2, 3}, {0, 2, 1, 3}, {2, 3, 0, 1}, {1, 3, 0, 2}};
     for (int i = 0; i < 4; i++) {
-        const int *const corner = tilted ? tilted_corners[i] : upright_corners[i];
-        corners[i] = (uint16_t)(sizeof(uint32_t) *
-                                cvg_tile_offset(shape, rect.x + corner[0], top + corner[1]));
+        const cvg_point corner = cvg_haar_corner(rect, tilted, orders[edge][i]);
+        corners[i] = byte_offset(shape, corner.x, corner.y + (tilted ? shape->tilted_row : 0));
     }
+    return edge < 2 ? rect.weight : -rect.weight;
 }
 
 static void compile_node(const cvg_haar_records *records, const cvg_program *program,
                          uint32_t index, int32_t vote)
 {
+    const cvg_tile_shape *const shape = &program->tile;
     const cvg_haar_feature_desc desc = records->nodes[index].feature_desc;
-    const cvg_haar_feature *const rects = records->features + cvg_haar_first_feature(desc);
-    cvg_compiled_node node = {.threshold = records->nodes[index].threshold, .vote = vote & ~1};
-    cvg_third_rect third = {0};
-    for (uint32_t i = 0; i < cvg_haar_feature_count(desc); i++) {
-        compile_rect(&program->tile, rects[i], cvg_haar_is_tilted(desc),
-                     i < 2 ? node.corners[i] : third.corners);
-        *(i < 2 ? &node.weights[i] : &third.weight) = rects[i].weight;
+    const bool tilted = cvg_haar_is_tilted(desc);
+    cvg_haar_feature rects[CVG_MAX_RECTS] = {0};
+    memcpy(rects, records->features + cvg_haar_first_feature(desc),
+           cvg_haar_feature_count(desc) * sizeof *rects);
+    cvg_corners *const at = (cvg_corners *)&program->corners[index];
+    cvg_node_test *const test = (cvg_node_test *)&program->tests[index];
+    cvg_third_rect *const third = (cvg_third_rect *)&program->thirds[index];
+    test->threshold = records->nodes[index].threshold;
+    test->vote = vote & ~CVG_VOTE_FLAGS;
+    if (program->subsets) {
+        for (int i = 0; i < 4; i++) {
+            at->offsets[0][i] = byte_offset(shape, rects->x + i * rects->width, 0);
+            at->offsets[1][i] = byte_offset(shape, 0, rects->y + i * rects->height);
+        }
+        return;
     }
-    node.vote |= third.weight != 0;
-    ((cvg_compiled_node *)program->nodes)[index] = node;
-    ((cvg_third_rect *)program->thirds)[index] = third;
+    for (int edge = 0; edge < 4 && !(test->vote & CVG_SHARES_AN_EDGE); edge++) {
+        for (int i = 0; i < 2; i++)
+            test->weights[i] = compile_rect(shape, rects[i], tilted, edge, at->offsets[i]);
+        if (at->offsets[0][0] == at->offsets[1][0] && at->offsets[0][1] == at->offsets[1][1])
+            test->vote |= CVG_SHARES_AN_EDGE;
+    }
+    third->weight = compile_rect(shape, rects[2], tilted, 0, third->corners);
+    if (third->weight != 0)
+        test->vote |= CVG_HAS_THIRD_RECT;
 }
 
 static subtree side_of(const cvg_haar_node *node, bool left, const subtree *subtrees)
 {
-    const cvg_haar_node_desc side = left ? node->left : node->right;
-    if (left ? cvg_haar_left_is_leaf(node->feature_desc)
-             : cvg_haar_right_is_leaf(node->feature_desc))
+    cvg_haar_node_desc side;
+    if (cvg_haar_take_side(node, left, &side))
         return (subtree){side.leaf_value, fabsf(side.leaf_value), 0, 0};
     return subtrees[side.next_node];
 }
@@ -121,13 +141,13 @@ static cvg_compiled_stage compile_stage(cvg_haar_stage record, const subtree *ro
 {
     cvg_compiled_stage stage = {.first_root = record.first_root,
                                 .root_count = record.root_count,
-                                .threshold = record.threshold - 1e-5F};
+                                .threshold = cvg_haar_stage_bar(&record)};
     double range = 0;
-    double doubt = 1; /* each vote on the way is within 1.5 units: rounding, and the odd bit */
+    double doubt = 1; /* each vote on the way is within 3.5 units: rounding, and the flags */
     for (int tree = 0; tree < record.root_count; tree++) {
         stage.base += roots[tree].default_leaf;
         range += 2 * roots[tree].largest;
-        doubt += 1.5 * roots[tree].depth;
+        doubt += 3.5 * roots[tree].depth;
     }
     int exponent;
     frexp(range, &exponent);
@@ -169,10 +189,14 @@ static void compile_votes(const cvg_model *model, subtree *subtrees)
     }
 }
 
-cvg_status cvg_model_compile(const cvg_haar_records *records, void *memory, cvg_model *model)
+cvg_status cvg_model_compile(const cvg_model *source, void *memory, cvg_model *model)
 {
-    *model = (cvg_model){.records = *records};
+    const cvg_haar_records *const records = &source->records;
+    *model = (cvg_model){.records = *records, .subsets = source->subsets, .tiled = true};
     memset(memory, 0, place_arrays(model, memory));
+    if (source->subsets)
+        memcpy((void *)model->subsets, source->subsets,
+               records->node_count * sizeof(uint32_t[CVG_SUBSET_WORDS]));
     memcpy((void *)model->records.stages, records->stages,
            records->stage_count * sizeof *records->stages);
     memcpy((void *)model->records.nodes, records->nodes,
@@ -180,16 +204,17 @@ cvg_status cvg_model_compile(const cvg_haar_records *records, void *memory, cvg_
     memcpy((void *)model->records.features, records->features,
            records->feature_count * sizeof *records->features);
 
-    bool tilted = false;
     for (uint32_t index = 0; index < records->node_count; index++)
-        tilted |= cvg_haar_is_tilted(records->nodes[index].feature_desc);
+        model->tilted |= cvg_haar_is_tilted(records->nodes[index].feature_desc);
     for (int step = 1; step <= 2; step++) {
         cvg_program *const program = &model->programs[step - 1];
         program->window = (cvg_size){(int)records->window_width, (int)records->window_height};
         program->stage_count = (int)records->stage_count;
         program->has_trees = records->node_count > records->root_count;
-        CVG_TRY(choose_tile(program->window, step, tilted, &program->tile));
+        model->tiled &= choose_tile(program->window, step, model->tilted, &program->tile);
     }
+    if (!model->tiled)
+        return CVG_OK;
 
     subtree *const subtrees = calloc(records->node_count + 1, sizeof *subtrees);
     if (!subtrees)

@@ -1,4 +1,4 @@
-/* Making a cascade handle, and asking it about itself. */
+/* Making and saving a cascade, and asking it about itself. */
 #include <stdlib.h>
 
 #include "cascade/handle.h"
@@ -13,12 +13,11 @@ static void free_cascade(cvg_cascade *cascade)
     free(cascade);
 }
 
-static cvg_status install_records(const cvg_haar_records *records, cvg_cascade *cascade)
+static cvg_status install_model(const cvg_model *source, cvg_cascade *cascade)
 {
-    CVG_TRY(cvg_records_check(records));
-    const size_t bytes = cvg_model_bytes(records);
+    const size_t bytes = cvg_model_bytes(source);
     CVG_TRY(cvg_buffer_reserve(&cascade->host_memory, bytes, CVG_MEMORY_HOST));
-    CVG_TRY(cvg_model_compile(records, cascade->host_memory.data, &cascade->on_host));
+    CVG_TRY(cvg_model_compile(source, cascade->host_memory.data, &cascade->on_host));
     cascade->on_device = cascade->on_host;
     if (cascade->device == CVG_DEVICE_CPU)
         return CVG_OK;
@@ -28,29 +27,48 @@ static cvg_status install_records(const cvg_haar_records *records, cvg_cascade *
     return CVG_OK;
 }
 
-cvg_status cvg_cascade_load_memory(const cvg_cascade_params *given, const void *bytes, size_t size,
-                                   cvg_cascade **cascade)
+static cvg_status make_cascade(const cvg_cascade_params *given, const cvg_model *source,
+                               cvg_cascade **cascade)
 {
-    CVG_REQUIRE(bytes);
     CVG_REQUIRE(cascade);
     cvg_cascade_params params = cvg_cascade_defaults();
     CVG_TRY(cvg_read_params(given, &params, sizeof params));
+    CVG_TRY(cvg_model_check(source));
     CVG_TRY(cvg_device_resolve(params.device, &params.device));
-    CVG_TRY(cvg_check_model_size(size));
 
     cvg_cascade *const made = calloc(1, sizeof *made);
     if (!made)
         return cvg_out_of_memory("a cascade");
     made->device = params.device;
-    cvg_haar_records records;
-    cvg_status status = cvg_read_xml_records(bytes, size, &records);
-    if (status == CVG_OK)
-        status = install_records(&records, made);
-    cvg_records_free(&records);
+    const cvg_status status = install_model(source, made);
     if (status == CVG_OK)
         *cascade = made;
     else
         free_cascade(made);
+    return status;
+}
+
+cvg_status cvg_cascade_create(const cvg_cascade_params *params, const cvg_haar_records *records,
+                              cvg_cascade **cascade)
+{
+    CVG_REQUIRE(records);
+    CVG_REQUIRE(records->stages);
+    CVG_REQUIRE(records->nodes);
+    CVG_REQUIRE(records->features);
+    return make_cascade(params, &(cvg_model){.records = *records}, cascade);
+}
+
+cvg_status cvg_cascade_load_memory(const cvg_cascade_params *params, const void *bytes, size_t size,
+                                   cvg_cascade **cascade)
+{
+    CVG_REQUIRE(bytes);
+    CVG_TRY(cvg_check_model_size(size));
+    cvg_model source = {0};
+    cvg_status status = cvg_is_nvbin(bytes, size) ? cvg_read_nvbin(bytes, size, &source)
+                                                  : cvg_read_xml(bytes, size, &source);
+    if (status == CVG_OK)
+        status = make_cascade(params, &source, cascade);
+    cvg_model_free(&source);
     return status;
 }
 
@@ -71,11 +89,34 @@ cvg_status cvg_cascade_load(const cvg_cascade_params *params, const char *path,
     return cvg_load_model_file(path, parse_file, &(loading){params, cascade});
 }
 
+cvg_status cvg_cascade_save(const cvg_cascade *cascade, const char *path)
+{
+    CVG_REQUIRE(cascade);
+    CVG_REQUIRE(path);
+    const bool xml = cvg_has_extension(path, ".xml");
+    if (!xml && !cvg_has_extension(path, ".nvbin"))
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "%.600s does not end in .xml or .nvbin", path);
+    return cvg_save_model_file(path, xml ? cvg_write_xml : cvg_write_nvbin, &cascade->on_host);
+}
+
+cvg_status cvg_cascade_get_info(const cvg_cascade *cascade, cvg_cascade_info *info)
+{
+    CVG_REQUIRE(cascade);
+    CVG_REQUIRE(info);
+    const cvg_model *const model = &cascade->on_host;
+    *info = (cvg_cascade_info){model->subsets != NULL,         model->tilted,
+                               model->programs->window,        (int)model->records.stage_count,
+                               (int)model->records.root_count, (int)model->records.node_count};
+    return CVG_OK;
+}
+
 cvg_status cvg_cascade_get_records(const cvg_cascade *cascade, cvg_memory memory,
                                    cvg_haar_records *records)
 {
     CVG_REQUIRE(cascade);
     CVG_REQUIRE(records);
+    if (cascade->on_host.subsets)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "the cascade is LBP, and NCV records are Haar only");
     if (memory != CVG_MEMORY_HOST && memory != CVG_MEMORY_DEVICE)
         return CVG_FAIL(CVG_ERROR_ARGUMENT,
                         "memory is %d, not CVG_MEMORY_HOST or CVG_MEMORY_DEVICE", memory);

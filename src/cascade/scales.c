@@ -52,6 +52,18 @@ static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, 
     return CVG_OK;
 }
 
+void cvg_plan_one_scale(float scale, cvg_size window, cvg_size frame, cvg_scales *scales)
+{
+    cvg_scales_clear(scales);
+    add_level(scales, frame, scale);
+    cvg_level *const level = scales->levels;
+    level->step = 1;
+    if (level->width >= window.width && level->height >= window.height) {
+        level->cols = level->width - window.width + 1;
+        level->rows = level->height - window.height + 1;
+    }
+}
+
 cvg_status cvg_plan_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
                            cvg_scales *scales)
 {

@@ -6,6 +6,9 @@
 
 #include "detect/pyramid.h"
 
+/* One level, with a window at every pixel. */
+void cvg_plan_one_scale(float scale, cvg_size window, cvg_size frame, cvg_scales *scales);
+
 cvg_status cvg_plan_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
                            cvg_scales *scales);
 

@@ -49,6 +49,7 @@ typedef struct arguments {
 int run_hog(const arguments *args);
 int run_filter(const arguments *args);
 int run_detect(const arguments *args);
+int run_cascade(const arguments *args);
 int run_info(const arguments *args);
 
 /* Prints the message and returns false. */

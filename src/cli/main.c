@@ -9,33 +9,50 @@
 
 static const char help[] =
     "Usage:\n"
-    "  cvgpu hog IMAGE -o blocks.npy [--picture out.png]\n"
-    "  cvgpu filter IN OUT KERNEL [--normalize] [--channels 0,1,2] [--border NAME]\n"
-    "  cvgpu detect IN --cascade FILE [--scale 1.1] [--min-neighbors 3] [--draw OUT]\n"
+    "  cvgpu hog IMAGE -o blocks.npy [OPTIONS]\n"
+    "  cvgpu filter IN OUT KERNEL [OPTIONS]\n"
+    "  cvgpu detect IN (--cascade FILE | --people | --hog FILE) [OPTIONS]\n"
+    "  cvgpu cascade FILE [-o OUT.xml|OUT.nvbin]\n"
     "  cvgpu info\n"
     "\n"
-    "IN is a picture or a video, and OUT's extension chooses its format.\n"
+    "IN is a picture or a video, and OUT's extension chooses its format. A SIZE is N or WxH.\n"
     "\n"
-    "hog     Writes the HOG blocks: float32, (block rows, block columns, 36).\n"
-    "  -o, --output FILE   the NumPy file\n"
-    "  --picture FILE      also draw the histograms over the image\n"
-    "filter  Filters some channels and leaves the others. KERNEL is one of:\n"
-    "  --gaussian K[,SIGMA]  K taps each way; either number may be 0 to follow from the other\n"
-    "  --box W[xH]         the mean of that many pixels\n"
-    "  --sobel DX,DY[,K]   the derivative of those orders (K: 3); zero is mid-grey\n"
+    "hog: writes the HOG blocks as float32 (block rows, block columns, values a block)\n"
+    "  -o, --output FILE     the NumPy file\n"
+    "  --picture FILE        also draw the histograms over the image\n"
+    "  --cell SIZE           (default: 8)\n"
+    "  --block SIZE          (default: two cells each way)\n"
+    "  --stride SIZE         from one block to the next (default: one cell)\n"
+    "  --bins N              (default: 9)\n"
+    "  --signed              bins over 360 degrees, not 180\n"
+    "\n"
+    "filter: filters some channels and leaves the others. KERNEL is one of\n"
+    "  --gaussian K[,SIGMA]  K taps each way; either may be 0 to follow from the other\n"
+    "  --box SIZE            the mean of that many pixels\n"
+    "  --sobel DX,DY[,K]     the derivative of those orders (default K: 3); 0 is mid-grey\n"
     "  --separable \"row taps\" \"column taps\"\n"
     "  --kernel \"a b c; d e f; g h i\"\n"
-    "  --normalize         divide by the kernel's sum\n"
-    "  --border NAME       reflect101 (default), reflect, replicate, wrap or constant[,VALUE]\n"
-    "  --channels LIST     0 is blue or grey, 1 green, 2 red, 3 alpha (default: all)\n"
-    "detect  Prints a JSON line for each frame: {\"frame\":0,\"boxes\":[[x,y,w,h],...]}\n"
-    "  --cascade FILE      a Haar cascade in OpenCV's XML format\n"
-    "  --scale FACTOR      from one window size to the next\n"
-    "  --min-neighbors N   a box needs more windows than this; 0 prints every window\n"
-    "  --draw OUT          also write the frames with their boxes\n"
-    "info    Prints versions and devices.\n"
+    " and the options are\n"
+    "  --normalize           divide by the kernel's sum\n"
+    "  --channels 0,1,2      0 is blue or grey, 1 green, 2 red, 3 alpha (default: all)\n"
+    "  --border NAME         reflect101 (default), reflect, replicate, wrap, constant[,V]\n"
     "\n"
-    "  --device auto|cpu|N  where to run (default: auto, which is a GPU if there is one)\n"
+    "detect: prints a line for each frame\n"
+    "  {\"frame\":0,\"boxes\":[[x,y,w,h],...],\"neighbors\":[...],\"scores\":[...]}\n"
+    "  --cascade FILE        a Haar or LBP cascade: XML or nvbin\n"
+    "    --min-size SIZE, --max-size SIZE\n"
+    "    --equalize          equalise the frame's histogram first\n"
+    "  --people              OpenCV's HOG people detector\n"
+    "  --hog FILE            a detector saved by cv::HOGDescriptor\n"
+    "    --win-stride SIZE   (default: the block stride)\n"
+    "  --scale FACTOR        from one size to the next (default: 1.1; HOG: 1.05)\n"
+    "  --min-neighbors N     a box needs more windows than this (default: 3; HOG: 2)\n"
+    "  --draw OUT            also write the frames with their boxes\n"
+    "\n"
+    "cascade: describes a model, or converts it\n"
+    "info: prints versions and devices\n"
+    "\n"
+    "  --device auto|cpu|N   where to run (default: a GPU if there is one)\n"
     "  -h, --help\n"
     "\n"
     "The exit status is 0 on success, 1 on failure and 2 for wrong usage.\n";
@@ -86,6 +103,7 @@ static const subcommand subcommands[] = {
     {"hog", "one path, IMAGE", 1, OPTION_OUTPUT, OPTION_SIGNED, run_hog},
     {"filter", "two paths, IN and OUT", 2, OPTION_GAUSSIAN, OPTION_CHANNELS, run_filter},
     {"detect", "one path, IN", 1, OPTION_CASCADE, OPTION_DRAW, run_detect},
+    {"cascade", "one path, FILE", 1, OPTION_OUTPUT, OPTION_OUTPUT, run_cascade},
     {"info", "no path", 0, OPTION_DEVICE, OPTION_DEVICE, run_info}};
 
 static bool read_device(const char *text, int *device)
@@ -135,12 +153,13 @@ static int run(int argc, char **argv)
         }
     }
     if (optind == argc)
-        return wrong_usage("name a job: hog, filter, detect or info");
+        return wrong_usage("name a job: hog, filter, detect, cascade or info");
     args.paths = argv + optind + 1;
     for (size_t i = 0; i < sizeof subcommands / sizeof *subcommands; i++)
         if (!strcmp(argv[optind], subcommands[i].name))
             return run_subcommand(&subcommands[i], argc - optind - 1, &args);
-    return wrong_usage("there is no job '%s': choose hog, filter, detect or info", argv[optind]);
+    return wrong_usage("there is no job '%s': choose hog, filter, detect, cascade or info",
+                       argv[optind]);
 }
 
 int main(int argc, char **argv)

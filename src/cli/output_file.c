@@ -39,15 +39,21 @@ static mode_t mode_of_new_files(void)
     return 0666 & ~mask;
 }
 
+bool output_differs_from_input(const char *name, const char *input)
+{
+    struct stat old;
+    struct stat source;
+    return stat(name, &old) || stat(input, &source) || old.st_dev != source.st_dev ||
+           old.st_ino != source.st_ino || complain("cannot write %s: it is the input", name);
+}
+
 bool output_begin(output_file *file, const char *name, const char *input)
 {
     file->name = name;
+    if (!output_differs_from_input(name, input))
+        return false;
     struct stat old;
-    struct stat source;
     const bool exists = !stat(name, &old);
-    if (exists && !stat(input, &source) && old.st_dev == source.st_dev &&
-        old.st_ino == source.st_ino)
-        return complain("cannot write %s: it is the input", name);
     if (!exists || !realpath(name, file->target))
         snprintf(file->target, sizeof file->target, "%s", name);
     if (exists && !S_ISREG(old.st_mode)) { /* a pipe or a device is not ours to replace */

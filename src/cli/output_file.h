@@ -14,6 +14,9 @@ typedef struct output_file {
     char writing[PATH_MAX]; /* write here; it has the name's extension */
 } output_file;
 
+/* Complains if not. */
+bool output_differs_from_input(const char *name, const char *input);
+
 /* Refuses to replace the file `input`. One output is open at a time. */
 bool output_begin(output_file *file, const char *name, const char *input);
 

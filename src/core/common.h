@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include <cvgpu/filter.h>
+#include <cvgpu/haar_window.h>
 
 CVG_INLINE int cvg_min(int a, int b)
 {
@@ -26,17 +27,7 @@ CVG_INLINE size_t cvg_align(size_t bytes, size_t unit)
     return (bytes + unit - 1) / unit * unit;
 }
 
-/* Products that are rounded before they are added to anything, as in OpenCV's CPU code. The host
- * compiler is told not to fuse. */
-CVG_INLINE float cvg_product(float a, float b)
-{
-#ifdef __CUDA_ARCH__
-    return __fmul_rn(a, b);
-#else
-    return a * b;
-#endif
-}
-
+/* As cvg_product. The host compiler is told not to fuse. */
 CVG_INLINE double cvg_product64(double a, double b)
 {
 #ifdef __CUDA_ARCH__

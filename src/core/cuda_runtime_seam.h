@@ -27,6 +27,7 @@ void cvg_cuda_free(void *data);
 int cvg_cuda_copy(const cvg_mat *src, const cvg_mat *dst, void *stream);
 int cvg_cuda_copy_bytes(const void *src, void *dst, size_t bytes, void *stream);
 int cvg_cuda_zero(void *data, size_t bytes, void *stream);
+int cvg_cuda_zero_mat(const cvg_mat *mat, void *stream);
 
 void *cvg_cuda_thread_stream(void);
 int cvg_cuda_stream_create(void **stream);

@@ -8,6 +8,7 @@
 #include "core/device.h"
 #include "core/status.h"
 #include "detect/group.h"
+#include "detect/sort.h"
 
 /* This many hits come to the host with their count. More need a second copy, at the fetch. */
 enum { EARLY_HITS = 4096 };
@@ -149,13 +150,6 @@ static cvg_status hits_on_host(cvg_detections *detections, cvg_hit **hits, size_
     return download_hits(detections, *hits, *count);
 }
 
-static int compare_hits(const void *a, const void *b)
-{
-    const uint32_t first = ((const cvg_hit *)a)->window;
-    const uint32_t second = ((const cvg_hit *)b)->window;
-    return (first > second) - (first < second);
-}
-
 static int scaled(const cvg_scan_layout *layout, const cvg_level *level, int pixels)
 {
     return (int)(layout->in_doubles ? lrint(pixels * level->scale)
@@ -199,6 +193,42 @@ static size_t clip_boxes(cvg_size frame, cvg_box *boxes, size_t count)
     return kept;
 }
 
+static size_t keep_largest(cvg_box *boxes, size_t count)
+{
+    for (const cvg_box *box = boxes; box < boxes + count; box++)
+        if ((int64_t)box->rect.width * box->rect.height >
+            (int64_t)boxes->rect.width * boxes->rect.height)
+            *boxes = *box;
+    return count > 0;
+}
+
+static int compare_merit(const void *first, const void *second)
+{
+    const cvg_box *const a = first;
+    const cvg_box *const b = second;
+    return a->neighbors != b->neighbors ? b->neighbors - a->neighbors
+                                        : (a->score < b->score) - (a->score > b->score);
+}
+
+/* Keeps their order, and of equals the first. */
+static cvg_status keep_best(cvg_box *boxes, size_t *count, int wanted, cvg_buffer *scratch)
+{
+    CVG_TRY(cvg_buffer_reserve(scratch, *count * sizeof *boxes, CVG_MEMORY_HOST));
+    cvg_box *const ranked = memcpy(scratch->data, boxes, *count * sizeof *boxes);
+    qsort(ranked, *count, sizeof *ranked, compare_merit);
+    const cvg_box *const last = &ranked[wanted - 1];
+    int equals = 0;
+    for (int i = 0; i < wanted; i++)
+        equals += compare_merit(&ranked[i], last) == 0;
+    for (size_t i = 0, kept = 0; i < *count; i++) {
+        const int merit = compare_merit(&boxes[i], last);
+        if (merit < 0 || (merit == 0 && equals-- > 0))
+            boxes[kept++] = boxes[i];
+    }
+    *count = (size_t)wanted;
+    return CVG_OK;
+}
+
 cvg_status cvg_detections_fetch(cvg_detections *detections, const cvg_box **boxes, size_t *count)
 {
     CVG_REQUIRE(detections);
@@ -214,12 +244,16 @@ cvg_status cvg_detections_fetch(cvg_detections *detections, const cvg_box **boxe
     cvg_box *const result = detections->boxes.data;
     const cvg_scan_layout *const layout = &detections->layout;
     if (found) {
-        qsort(hits, found, sizeof *hits, compare_hits);
+        cvg_sort_hits(hits, (cvg_hit *)result, found);
         place_hits(layout, hits, found, result);
         if (layout->min_neighbors > 0)
             CVG_TRY(cvg_group_boxes(result, &found, layout, &detections->grouping));
     }
     *count = layout->clip.width ? clip_boxes(layout->clip, result, found) : found;
+    if (layout->largest_only)
+        *count = keep_largest(result, *count);
+    if (layout->max_count && *count > (size_t)layout->max_count)
+        CVG_TRY(keep_best(result, count, layout->max_count, &detections->grouping));
     *boxes = result;
     return CVG_OK;
 }

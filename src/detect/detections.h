@@ -18,6 +18,8 @@ typedef struct cvg_scan_layout {
     bool
         in_doubles; /* OpenCV scales and averages HOG's boxes in double, and a cascade's in float */
     int min_neighbors;
+    bool largest_only;
+    int max_count; /* or 0 */
 } cvg_scan_layout;
 
 /* A detector does this first, so that a failed call cannot leave an earlier frame's boxes. */

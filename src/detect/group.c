@@ -4,6 +4,7 @@
 #include "detect/group.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/common.h"
 #include "core/status.h"
@@ -155,13 +156,29 @@ static bool swallows(const cvg_box *outer, const cvg_box *inner)
            b.y + b.height <= a.y + a.height + dy;
 }
 
-/* A swallowed box still swallows others, so all are judged before any is removed. */
-static int drop_swallowed(cvg_box *boxes, int count, int *swallowed)
+static int compare_lefts(const void *a, const void *b)
 {
-    for (int inner = 0; inner < count; inner++) {
-        swallowed[inner] = false;
-        for (int outer = 0; outer < count && !swallowed[inner]; outer++)
-            swallowed[inner] = outer != inner && swallows(&boxes[outer], &boxes[inner]);
+    return (*(const cvg_box *const *)a)->rect.x - (*(const cvg_box *const *)b)->rect.x;
+}
+
+/* A swallowed box still swallows others, so all are judged before any is removed. In the order of
+ * their left edges, the ones that a box can hold are near it. */
+static int drop_swallowed(cvg_box *boxes, int count, const cvg_box **by_left, int *swallowed)
+{
+    for (int i = 0; i < count; i++) {
+        by_left[i] = &boxes[i];
+        swallowed[i] = false;
+    }
+    qsort(by_left, count, sizeof(const cvg_box *), compare_lefts);
+    for (int outer = 0; outer < count; outer++) {
+        const cvg_rect rect = by_left[outer]->rect;
+        const int margin = (int)lrint(rect.width * eps);
+        int inner = outer;
+        while (inner > 0 && by_left[inner - 1]->rect.x >= rect.x - margin)
+            inner--;
+        for (; inner < count && by_left[inner]->rect.x <= rect.x + rect.width + margin; inner++)
+            swallowed[by_left[inner] - boxes] |=
+                inner != outer && swallows(by_left[outer], by_left[inner]);
     }
     int kept = 0;
     for (int i = 0; i < count; i++)
@@ -186,6 +203,6 @@ cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_scan_layout 
             if (!link_scales(&all, scale, other))
                 break;
     const int groups = average_groups(&all, (int)*count, layout, sums);
-    *count = (size_t)drop_swallowed(boxes, groups, ints);
+    *count = (size_t)drop_swallowed(boxes, groups, scratch->data, ints);
     return CVG_OK;
 }

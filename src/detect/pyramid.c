@@ -59,6 +59,19 @@ cvg_status cvg_make_grey(cvg_call *call, cvg_mat *frame)
     return frame->channels == 1 ? CVG_OK : convert(call, 1, frame);
 }
 
+cvg_status cvg_equalize(cvg_call *call, cvg_mat *grey)
+{
+    /* A frame that cvg_make_grey made is in this slot already, and is equalised in place. */
+    const cvg_mat src = *grey;
+    CVG_TRY(cvg_call_scratch_like(call, CVG_SLOT_CONVERTED, &src, grey));
+    if (!call->on_gpu)
+        return cvg_from_opencv(cvg_opencv_equalize(&src, grey), "equalising");
+    void *histogram;
+    CVG_TRY(cvg_stream_scratch(call->stream, CVG_SLOT_OUTPUT, CVG_HISTOGRAM_BYTES, &histogram));
+    return cvg_from_cuda(cvg_launch_equalize(&src, grey, histogram, call->stream->cuda),
+                         "equalising");
+}
+
 cvg_status cvg_prepare_for_resizing(cvg_call *call, cvg_mat *frame)
 {
     const bool in_words = frame->channels == 4 && ((uintptr_t)frame->data | frame->step) % 4 == 0;

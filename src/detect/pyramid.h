@@ -74,11 +74,14 @@ typedef struct cvg_pyramid_batch {
     uint8_t *pixels;
 } cvg_pyramid_batch;
 
-/* The next two may replace the frame by a copy in the stream's scratch. */
+/* The next three may replace the frame by a copy in the stream's scratch. */
 struct cvg_call;
 
 /* With the bits of cv::cvtColor. */
 cvg_status cvg_make_grey(struct cvg_call *call, cvg_mat *frame);
+
+/* With the bits of cv::equalizeHist. */
+cvg_status cvg_equalize(struct cvg_call *call, cvg_mat *grey);
 
 /* A GPU resizes colour as aligned words of four bytes. */
 cvg_status cvg_prepare_for_resizing(struct cvg_call *call, cvg_mat *frame);
@@ -89,6 +92,8 @@ cvg_status cvg_make_levels(const struct cvg_call *call, const cvg_mat *frame,
 
 /* To grey or to words, as `converted` has one channel or four. */
 int cvg_launch_convert(const cvg_mat *colour, const cvg_mat *converted, void *stream);
+enum { CVG_HISTOGRAM_BYTES = 256 * sizeof(uint64_t) };
+int cvg_launch_equalize(const cvg_mat *src, const cvg_mat *dst, void *histogram, void *stream);
 int cvg_launch_resize(const cvg_mat *frame, const cvg_pyramid_batch *batch, void *stream);
 
 CVG_END_C

@@ -15,6 +15,11 @@ cvg_status cvg_opencv_grey(const cvg_mat *colour, const cvg_mat *grey)
     return cvg::guard([&] { cv::cvtColor(whole(colour), whole(grey), cv::COLOR_BGR2GRAY); });
 }
 
+cvg_status cvg_opencv_equalize(const cvg_mat *src, const cvg_mat *dst)
+{
+    return cvg::guard([&] { cv::equalizeHist(whole(src), whole(dst)); });
+}
+
 cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *dst)
 {
     return cvg::guard([&] {

@@ -1,5 +1,5 @@
 /* The cascade scan on the CPU. A task takes one row of tiles from left to right. In a tile, stage 0
- * follows OpenCV's walk; each later stage runs one tree at a time over the windows still alive. */
+ * follows OpenCV's walk; each later stage runs over the windows still alive. */
 #include "cascade/scan.h"
 #include "core/status.h"
 #include "opencv/seam.h"
@@ -7,7 +7,7 @@
 enum { TILE_WINDOWS = CVG_TILE_COLS * CVG_TILE_MAX_ROWS, MAX_TILE_WIDTH = 2 * CVG_TILE_COLS + 264 };
 
 typedef struct job {
-    const cvg_scan_plan *plan;
+    const cvg_tile_scan *plan;
     const cvg_pyramid_batch *batch;
 } job;
 
@@ -15,10 +15,10 @@ typedef struct candidate {
     const uint32_t *window;
     float norm;
     int32_t votes;
-    uint32_t number;
+    uint16_t col, row; /* in the tile */
 } candidate;
 
-static int band_count(const cvg_scan_plan *plan, const cvg_level *level)
+static int band_count(const cvg_tile_scan *plan, const cvg_level *level)
 {
     return cvg_ceil_div(level->rows, plan->programs[level->step - 1].tile.window_rows);
 }
@@ -48,7 +48,7 @@ static void build_tile(const cvg_program *program, const uint8_t *pixels, ptrdif
         if (y >= height)
             continue;
         const int top = y - inner - 1;
-        if (top >= 0 && top % shape->step == 0)
+        if (!program->subsets && top >= 0 && top % shape->step == 0)
             store_running_sums(
                 shape, squares,
                 tile + cvg_tile_offset(shape, 0, shape->squares_row + top / shape->step));
@@ -61,10 +61,36 @@ static void build_tile(const cvg_program *program, const uint8_t *pixels, ptrdif
             for (int x = 0; x < width; x++)
                 squares[x] -= row[x - inner * pitch] * row[x - inner * pitch];
     }
-    if (shape->tilted_row)
-        for (int rising = 1; rising >= 0; rising--)
-            for (int diagonal = 0; diagonal < shape->cols + shape->rows - 1; diagonal++)
-                cvg_tile_sweep_diagonal(shape, tile, diagonal, rising);
+    cvg_tile_tilt(shape, tile);
+}
+
+/* `lbp` is a constant in each call, and a few windows share each node's fetch. */
+CVG_INLINE void vote_stumps(const cvg_program *program, bool lbp, const cvg_compiled_stage *stage,
+                            candidate *some, int count)
+{
+    const uint32_t *windows[CVG_MOST_TESTED];
+    float norms[CVG_MOST_TESTED];
+    int32_t votes[CVG_MOST_TESTED] = {0};
+    for (int i = 0; i < count; i++) {
+        windows[i] = some[i].window;
+        norms[i] = some[i].norm;
+    }
+    for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++) {
+        bool left[CVG_MOST_TESTED];
+        const int32_t vote = cvg_test_node(program, lbp, root, count, windows, norms, left);
+        for (int i = 0; i < count; i++)
+            votes[i] += vote & -(int32_t)left[i];
+    }
+    for (int i = 0; i < count; i++)
+        some[i].votes = votes[i];
+}
+
+static void vote_trees(const cvg_program *program, const cvg_compiled_stage *stage, candidate *one)
+{
+    one->votes = 0;
+    for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++)
+        one->votes +=
+            cvg_walk_tree(program, program->subsets != NULL, root, one->window, one->norm).votes;
 }
 
 /* Keeps the candidates that pass, and counts them. */
@@ -72,15 +98,18 @@ static int run_stage(const cvg_program *program, const cvg_compiled_stage *stage
                      candidate *candidates, int count)
 {
     candidate *const end = candidates + count;
-    for (candidate *one = candidates; one < end; one++)
-        one->votes = 0;
-    for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++) {
-        if (program->has_trees)
-            for (candidate *one = candidates; one < end; one++)
-                one->votes += cvg_walk_tree(program, root, one->window, one->norm, false).votes;
-        else
-            for (candidate *one = candidates; one < end; one++)
-                one->votes += cvg_walk_tree(program, root, one->window, one->norm, true).votes;
+    enum { TOGETHER = 4 };
+    for (candidate *next = candidates; next < end;) {
+        if (program->has_trees) {
+            vote_trees(program, stage, next++);
+        } else if (program->subsets) {
+            vote_stumps(program, true, stage, next++, 1);
+        } else if (end - next < TOGETHER) {
+            vote_stumps(program, false, stage, next++, 1);
+        } else {
+            vote_stumps(program, false, stage, next, TOGETHER);
+            next += TOGETHER;
+        }
     }
     int kept = 0;
     for (const candidate *one = candidates; one < end; one++) {
@@ -93,7 +122,7 @@ static int run_stage(const cvg_program *program, const cvg_compiled_stage *stage
 /* OpenCV steps over the window after one that fails stage 0. So the tile goes column by column,
  * and `skip` says for each row whether its next window is such a one. */
 static int run_first_stage(const cvg_program *program, const uint32_t *tile, cvg_size windows,
-                           const uint32_t *row_numbers, bool *skip, candidate *candidates)
+                           bool skipping, bool *skip, candidate *candidates)
 {
     int count = 0;
     for (int col = 0; col < windows.width; col++) {
@@ -109,16 +138,14 @@ static int run_first_stage(const cvg_program *program, const uint32_t *tile, cvg
         for (int i = 0; i < tried; i++) {
             const int row = rows[i];
             const float norm = cvg_window_norm(program, tile, col, row);
-            column[lively] =
-                (candidate){cvg_tile_window(&program->tile, tile, col, row), norm, 0, row};
-            skip[row] = norm > 0;
+            column[lively] = (candidate){cvg_tile_window(&program->tile, tile, col, row), norm, 0,
+                                         (uint16_t)col, (uint16_t)row};
+            skip[row] = skipping && norm > 0;
             lively += norm > 0;
         }
         const int passed = run_stage(program, program->stages, column, lively);
-        for (int i = 0; i < passed; i++) {
-            skip[column[i].number] = false;
-            column[i].number = row_numbers[column[i].number] + col;
-        }
+        for (int i = 0; i < passed; i++)
+            skip[column[i].row] = false;
         count += passed;
     }
     return count;
@@ -144,22 +171,21 @@ static void scan_band(void *context, int band)
         const int x = col * level->step;
         build_tile(program, pixels + x, pitch, cvg_min(program->tile.cols, level->width - x), rows,
                    tile);
-        uint32_t row_numbers[CVG_TILE_MAX_ROWS];
-        for (int row = 0; row < rows; row++)
-            row_numbers[row] = 32 * cvg_level_word(level, first_row + row, col / CVG_TILE_COLS);
         const cvg_size windows = {cvg_min(CVG_TILE_COLS, level->cols - col), rows};
-        int count = run_first_stage(program, tile, windows, row_numbers, skip, candidates);
+        int count =
+            run_first_stage(program, tile, windows, !all->plan->out.mask.data, skip, candidates);
         for (int stage = 1; stage < program->stage_count && count; stage++)
             count = run_stage(program, &program->stages[stage], candidates, count);
 
         const cvg_compiled_stage *const last = &program->stages[program->stage_count - 1];
         for (int i = 0; i < count; i++)
-            cvg_add_hit(all->plan->hits, (cvg_hit){candidates[i].number,
-                                                   cvg_stage_score(last, candidates[i].votes)});
+            cvg_report_window(&all->plan->out, level, col + candidates[i].col,
+                              first_row + candidates[i].row,
+                              cvg_stage_score(last, candidates[i].votes));
     }
 }
 
-cvg_status cvg_scan_on_cpu(const cvg_scan_plan *plan, const cvg_pyramid_batch *batch)
+cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_pyramid_batch *batch)
 {
     job all = {plan, batch};
     int bands = 0;

@@ -1,0 +1,284 @@
+/* The cascade scan. A thread block takes one tile of one level, and the time goes into reading the
+ * tile from shared memory, so the work is laid out to avoid bank conflicts.
+ *
+ * While many windows are alive, lane b takes only those that start in bank b, and each bank has its
+ * own list of them. All lanes then read the same corner of the same node without a conflict. Once
+ * few are left, a warp takes one window and spreads a stage's trees over its lanes. */
+#include "cascade/marks.cuh"
+#include "cascade/tile.cuh"
+#include "cascade/votes.cuh"
+#include "detect/level_grid.cuh"
+
+enum {
+    WARPS = 8,
+    THREADS = WARPS * WARP,
+    FIRST_GROUP = 4, /* windows that a thread takes through stage 0 together */
+    MOST_GROUP = 8,  /* and through a later stage */
+    SPARSE_LANES = 9 /* with fewer lanes busy on average, a warp a window wins */
+};
+
+struct scan_grid {
+    cvg_tile_scan scan;
+    level_grid<CVG_LEVELS_PER_BATCH> grid;
+};
+
+struct __align__(8) listed_window
+{
+    uint32_t offset; /* in the tile */
+    float norm;
+};
+
+/* Stage s reads its lists' lengths from counts[s % 3]. */
+struct tile_state {
+    int counts[3][WARP];
+    int next_window;
+};
+
+struct tile_view {
+    const cvg_tile_scan &scan;
+    const cvg_program &program;
+    const cvg_level &level;
+    int segment, first_row;
+    const uint32_t *tile;
+    listed_window (*lists)[WARP]; /* [place in the list][bank] */
+    int32_t (*votes)[WARP];       /* the same, over the squares that only stage 0 needs */
+    tile_state &state;
+
+    /* The window has passed the stage. */
+    __device__ __forceinline__ void pass_on(listed_window window, int stage, int32_t sum) const
+    {
+        const int bank = window.offset % WARP;
+        if (stage + 1 < program.stage_count) {
+            lists[atomicAdd(&state.counts[(stage + 1) % 3][bank], 1)][bank] = window;
+            return;
+        }
+        const int stride = program.tile.step * program.tile.pitch;
+        cvg_report_window(&scan.out, &level, segment * CVG_TILE_COLS + window.offset % stride,
+                          first_row + window.offset / stride,
+                          cvg_stage_score(&program.stages[stage], sum));
+    }
+};
+
+template <cascade_form FORM>
+static __device__ __forceinline__ void run_first_stage(const tile_view &view, int top, int rows)
+{
+    const cvg_program &program = view.program;
+    const int lane = threadIdx.x % WARP;
+    const bool exists = view.segment * CVG_TILE_COLS + lane < view.level.cols;
+    window_group<FIRST_GROUP> group = {};
+    bool any = false;
+#pragma unroll
+    for (int i = 0; i < FIRST_GROUP; i++) {
+        const int row = min(top + i, rows - 1);
+        group.windows[i] = cvg_tile_window(&program.tile, view.tile, lane, row);
+        if (exists && top + i < rows)
+            group.norms[i] = cvg_window_norm(&program, view.tile, lane, row);
+        any |= group.norms[i] > 0;
+    }
+    if (__any_sync(ALL_LANES, any))
+        vote<FORM>(program, 0, program.stages->root_count, 1, group);
+#pragma unroll
+    for (int i = 0; i < FIRST_GROUP; i++) {
+        if (top + i >= rows)
+            break;
+        const bool lively = group.norms[i] > 0;
+        const bool passes = lively && cvg_stage_passes(&program, program.stages, group.votes[i],
+                                                       group.windows[i], group.norms[i]);
+        const uint32_t marks =
+            view.scan.out.mask.data ? 0 : __ballot_sync(ALL_LANES, lively && !passes);
+        const int run = run_before(marks, lane);
+        store_marks(view.scan.out, view.level, view.first_row + top + i, view.segment, marks);
+        if (passes && (run % 2 == 0 || run == lane))
+            view.pass_on({(uint32_t)(group.windows[i] - view.tile), group.norms[i]}, 0,
+                         group.votes[i]);
+    }
+}
+
+/* Every stride-th tree, for places `first` to first + COUNT - 1 of the lists. */
+template <cascade_form FORM, int COUNT>
+static __device__ __forceinline__ void vote_listed(const tile_view &view, int first, int count,
+                                                   int length, int root, int end, int stride)
+{
+    if constexpr (COUNT > 1) {
+        if (count < COUNT)
+            return vote_listed<FORM, COUNT - 1>(view, first, count, length, root, end, stride);
+    }
+    const int lane = threadIdx.x % WARP;
+    window_group<COUNT> group = {};
+#pragma unroll
+    for (int i = 0; i < COUNT; i++) {
+        /* A lane past its list's end reads its own bank, where it is in nobody's way. */
+        const listed_window window =
+            first + i < length ? view.lists[first + i][lane] : listed_window{(uint32_t)lane, 0};
+        group.windows[i] = view.tile + window.offset;
+        group.norms[i] = window.norm;
+    }
+    vote<FORM>(view.program, root, end, stride, group);
+#pragma unroll
+    for (int i = 0; i < COUNT; i++)
+        atomicAdd(&view.votes[first + i][lane], group.votes[i]);
+}
+
+/* One stage for all of a tile's windows. `depth` is the longest list's length. The places are cut
+ * into as few groups as fit a thread, and the warps of a group share out the trees. */
+template <cascade_form FORM>
+static __device__ __forceinline__ void run_dense_stage(const tile_view &view, int warp,
+                                                       int stage_index, int length, int depth)
+{
+    const int lane = threadIdx.x % WARP;
+    const cvg_compiled_stage &stage = view.program.stages[stage_index];
+    const int halvings = 32 - __clz((depth - 1) / MOST_GROUP);
+    const int slices = WARPS >> halvings;
+    const int group = warp & ((1 << halvings) - 1);
+    const int first = depth * group >> halvings;
+    vote_listed<FORM, MOST_GROUP>(view, first, (depth * (group + 1) >> halvings) - first, length,
+                                  stage.first_root + (warp >> halvings),
+                                  stage.first_root + stage.root_count, slices);
+    if (warp == WARPS - 1)
+        view.state.counts[(stage_index + 2) % 3][lane] = 0;
+    __syncthreads();
+
+    /* The lists are rewritten in place, so each round reads before any warp writes. */
+    for (int place = warp; place - warp < depth; place += 2 * WARPS) {
+        listed_window windows[2];
+#pragma unroll
+        for (int i = 0; i < 2; i++)
+            if (place + i * WARPS < length)
+                windows[i] = view.lists[place + i * WARPS][lane];
+        __syncthreads();
+#pragma unroll
+        for (int i = 0, at = place; i < 2; i++, at += WARPS) {
+            if (at >= depth)
+                break;
+            const int32_t votes = view.votes[at][lane];
+            view.votes[at][lane] = 0;
+            if (at < length && cvg_stage_passes(&view.program, &stage, votes,
+                                                view.tile + windows[i].offset, windows[i].norm))
+                view.pass_on(windows[i], stage_index, votes);
+        }
+    }
+}
+
+/* All remaining stages for one window, by one warp. */
+template <cascade_form FORM>
+static __device__ __forceinline__ void finish_window(const tile_view &view, int stage_index,
+                                                     listed_window window)
+{
+    const int lane = threadIdx.x % WARP;
+    const cvg_program &program = view.program;
+    window_group<1> group = {{view.tile + window.offset}, {window.norm}, {}};
+    int32_t votes = 0;
+    for (; stage_index < program.stage_count; stage_index++) {
+        const cvg_compiled_stage &stage = program.stages[stage_index];
+        group.votes[0] = 0;
+        vote<FORM>(program, stage.first_root + lane, stage.first_root + stage.root_count, WARP,
+                   group);
+        votes = warp_sum(group.votes[0]);
+        if (!cvg_stage_passes(&program, &stage, votes, group.windows[0], window.norm))
+            return;
+    }
+    if (lane == 0)
+        view.pass_on(window, program.stage_count - 1, votes);
+}
+
+/* Warps take the windows one at a time, because some take a hundred times longer than others. */
+template <cascade_form FORM>
+static __device__ __forceinline__ void run_sparse_stages(const tile_view &view, int stage_index,
+                                                         int length, int total)
+{
+    const int lane = threadIdx.x % WARP;
+    int through_bank = length;
+    for (int distance = 1; distance < WARP; distance *= 2) {
+        const int before = __shfl_up_sync(ALL_LANES, through_bank, distance);
+        through_bank += lane >= distance ? before : 0;
+    }
+    for (int window = threadIdx.x / WARP; window < total;) {
+        const int bank = __ffs(__ballot_sync(ALL_LANES, through_bank > window)) - 1;
+        finish_window<FORM>(
+            view, stage_index,
+            view.lists[__shfl_sync(ALL_LANES, through_bank, bank) - 1 - window][bank]);
+        if (lane == 0)
+            window = atomicAdd(&view.state.next_window, 1);
+        window = __shfl_sync(ALL_LANES, window, 0);
+    }
+}
+
+template <cascade_form FORM>
+static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid plan)
+{
+    extern __shared__ __align__(128) uint32_t tile[];
+    __shared__ tile_state state;
+    int index;
+    const cvg_level level = find_level(plan.grid, index);
+    const cvg_program program = plan.scan.programs[level.step - 1];
+    const cvg_tile_shape &shape = program.tile;
+    const int across = cvg_ceil_div(level.cols, CVG_TILE_COLS);
+    const int segment = index % across;
+    const int first_row = index / across * shape.window_rows;
+    const int rows = min(shape.window_rows, level.rows - first_row);
+    const int x = segment * CVG_TILE_COLS * level.step;
+    const cvg_mat image = cvg_level_image(&level, &plan.scan.grey, plan.grid.pixels);
+    const int lane = threadIdx.x % WARP;
+    const int warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0); /* known to be uniform */
+    if (warp < 3)
+        state.counts[warp][lane] = 0;
+    if (threadIdx.x == 0)
+        state.next_window = WARPS;
+
+    await_earlier_work();
+    build_tile(program, (const uint8_t *)image.data + first_row * level.step * image.step + x,
+               image.step, min(shape.cols - 1, level.width - x), rows, tile);
+    const tile_view view = {plan.scan,
+                            program,
+                            level,
+                            segment,
+                            first_row,
+                            tile,
+                            (listed_window(*)[WARP])(tile + cvg_tile_plane_words(&shape)),
+                            (int32_t(*)[WARP])(tile + shape.squares_row * shape.pitch),
+                            state};
+#pragma unroll 1
+    for (int top = warp * FIRST_GROUP; top < rows; top += WARPS * FIRST_GROUP)
+        run_first_stage<FORM>(view, top, rows);
+    __syncthreads();
+    for (int place = warp; place < rows; place += WARPS)
+        view.votes[place][lane] = 0;
+
+    for (int stage = 1; stage < program.stage_count; stage++) {
+        __syncthreads();
+        const int length = state.counts[stage % 3][lane];
+        const int total = warp_sum(length);
+        const int depth = warp_max(length);
+        /* A stage with few trees would leave most lanes of a warp idle too. */
+        const int trees = program.stages[stage].root_count;
+        if (total * max(trees, WARP) <= SPARSE_LANES * depth * trees) {
+            run_sparse_stages<FORM>(view, stage, length, total);
+            return;
+        }
+        run_dense_stage<FORM>(view, warp, stage, length, depth);
+    }
+}
+
+int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *batch, void *stream)
+{
+    static void (*const kernels[2][2])(scan_grid) = {
+        {scan_tiles<HAAR_STUMPS>, scan_tiles<LBP_STUMPS>},
+        {scan_tiles<HAAR_TREES>, scan_tiles<LBP_TREES>}};
+    const cvg_program *const programs = scan->programs;
+    scan_grid plan;
+    plan.scan = *scan;
+    const auto blocks_of_level = [&](const cvg_level &level) {
+        return (size_t)cvg_ceil_div(level.cols, CVG_TILE_COLS) *
+               cvg_ceil_div(level.rows, plan.scan.programs[level.step - 1].tile.window_rows);
+    };
+    /* A tile may be scanned with fewer rows than it has room for, which suits a small frame. */
+    size_t blocks = fill_level_grid(plan.grid, *batch, SMALLEST_FIRST, blocks_of_level);
+    for (int rows = 32; rows >= 16 && blocks < 8U * multiprocessor_count(); rows /= 2) {
+        for (cvg_program &program : plan.scan.programs)
+            program.tile.window_rows = cvg_min(program.tile.window_rows, rows);
+        blocks = fill_level_grid(plan.grid, *batch, SMALLEST_FIRST, blocks_of_level);
+    }
+    const size_t bytes = max(cvg_tile_bytes(&programs[0].tile), cvg_tile_bytes(&programs[1].tile));
+    return launch(kernels[programs->has_trees][programs->subsets != NULL], blocks, THREADS, bytes,
+                  plan, stream);
+}

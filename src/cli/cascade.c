@@ -1,0 +1,28 @@
+/* cvgpu cascade */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "output_file.h"
+
+int run_cascade(const arguments *args)
+{
+    const char *const path = args->paths[0];
+    const char *const output = args->options[OPTION_OUTPUT];
+    if (output && !output_differs_from_input(output, path))
+        return EXIT_FAILURE;
+    cvg_cascade_params params = cvg_cascade_defaults();
+    params.device = CVG_DEVICE_CPU;
+    cvg_cascade *cascade = NULL;
+    cvg_cascade_info info;
+    cvg_status status = cvg_cascade_load(&params, path, &cascade);
+    if (status == CVG_OK)
+        status = output ? cvg_cascade_save(cascade, output) : cvg_cascade_get_info(cascade, &info);
+    if (status == CVG_OK && !output)
+        printf("Features: %s\nWindow: %dx%d\nStages: %d\nTrees: %d\nNodes: %d\n",
+               info.lbp      ? "LBP"
+               : info.tilted ? "Haar, some tilted"
+                             : "Haar",
+               info.window.width, info.window.height, info.stages, info.trees, info.nodes);
+    cvg_cascade_destroy(cascade);
+    return exit_status_of_creation(status);
+}
