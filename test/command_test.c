@@ -184,6 +184,20 @@ START_TEST(detect_prints_a_hog_detectors_boxes)
 }
 END_TEST
 
+START_TEST(cascade_describes_and_converts_a_model)
+{
+    static const char faces[] =
+        "Features: Haar\nWindow: 24x24\nStages: 25\nTrees: 2913\nNodes: 2913\n";
+    ASSERT_RUNS("cvgpu cascade \"$FACES\"");
+    ck_assert_str_eq(output, faces);
+    ASSERT_RUNS("cvgpu cascade \"$FACES\" -o a.nvbin && cvgpu cascade a.nvbin -o b.xml && "
+                "cvgpu cascade b.xml -o b.nvbin && cmp a.nvbin b.nvbin && cvgpu cascade b.nvbin");
+    ck_assert_str_eq(output, faces);
+    ASSERT_RUNS("cvgpu cascade \"$CVGPU_DATA\"/lbpcascades/lbpcascade_frontalface.xml");
+    ck_assert(strstr(output, "Features: LBP\n"));
+}
+END_TEST
+
 START_TEST(every_frame_of_a_video_goes_through)
 {
     ASSERT_RUNS("cvgpu filter \"$CLIP\" 'a:b %d.avi' --gaussian 3 && "
@@ -208,46 +222,50 @@ static const struct {
     const char *command;
     int status;
     const char *words;
-} failures[] = {{"cvgpu", 2, "name a job"},
-                {"cvgpu blur in.pnm", 2, "no job 'blur'"},
-                {"cvgpu hog in.pnm", 2, "needs -o"},
-                {"cvgpu hog in.pnm -o", 2, "-o needs a value"},
-                {"cvgpu hog in.pnm -o x.npy --wat", 2, "no option --wat"},
-                {"cvgpu hog in.pnm -o x.npy --scale 2", 2, "does not take --scale"},
-                {"cvgpu hog in.pnm -o x.npy --device gpu", 2, "'gpu'"},
-                {"cvgpu filter in.pnm --gaussian 3", 2, "two paths"},
-                {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "one of"},
-                {"cvgpu filter in.pnm old.png --separable '1 2'", 2, "two values"},
-                {"cvgpu filter in.pnm old.png --box 3x", 2, "'3x'"},
-                {"cvgpu filter in.pnm old.png --sobel 0,0", 2, "orders"},
-                {"cvgpu filter in.pnm old.png --box 3 --border mirror", 2, "'mirror'"},
-                {"cvgpu filter in.pnm old.png --gaussian 4", 2, "odd"},
-                {"cvgpu filter in.pnm old.png --gaussian 3x3", 2, "'3x3'"},
-                {"cvgpu filter in.pnm old.png --kernel '1 2; 3'", 2, "row 2"},
-                {"cvgpu filter in.pnm old.png --kernel '1/9 1/9'", 2, "row 1"},
-                {"cvgpu filter in.pnm old.png --kernel '0,5 0,5'", 2, "with a point"},
-                {"cvgpu filter in.pnm old.png --kernel '1 -1' --normalize", 2, "sum to zero"},
-                {"cvgpu filter in.pnm old.png --gaussian 3 --channels 4", 2, "--channels"},
-                {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
-                {"cvgpu hog in.pnm -o x.npy --cell 0x0", 2, "cell is 0x0"},
-                {"cvgpu detect in.pnm --people --cascade x", 2, "one of"},
-                {"cvgpu detect in.pnm --people --equalize", 2, "--equalize does not go"},
-                {"cvgpu detect in.pnm --hog old.png", 1, "cannot load old.png"},
-                {"cvgpu hog in.pnm -o x.npy --device 99", 1, "no GPU 99"},
-                {"cvgpu hog missing.png -o x.npy", 1, "missing.png: No such file"},
-                {"cvgpu hog \"$CLIP\" -o x.npy", 1, "is a video"},
-                {"cvgpu hog in.pnm -o ./in.pnm", 1, "it is the input"},
-                {"cvgpu hog in.pnm -o /dev/full", 1, "No space"},
-                {"cvgpu filter old.png x.png --gaussian 3", 1, "not a picture or video"},
-                {"cvgpu filter in.pnm old.png --gaussian 3 --channels 1", 1, "channel 1"},
-                {"cvgpu filter in.pnm no/x.png --gaussian 3", 1, "cannot write no/x.png"},
-                {"cvgpu filter in.pnm x.avi --gaussian 3", 1, "the input is a picture"},
-                {"cvgpu filter \"$CLIP\" old.png --gaussian 3", 1, "the input is a video"},
-                {"cvgpu filter \"$CLIP\" x.wat --gaussian 3", 1, "try .avi"},
-                {"trap '' XFSZ; ulimit -f 20; cvgpu filter \"$CLIP\" x.avi --gaussian 3", 1,
-                 "cannot write x.avi"},
-                {"cvgpu detect in.pnm --cascade old.png", 1, "cannot load old.png"},
-                {"cvgpu detect in.pnm --cascade \"$FACES\" >/dev/full", 1, "standard output"}};
+} failures[] = {
+    {"cvgpu", 2, "name a job"},
+    {"cvgpu blur in.pnm", 2, "no job 'blur'"},
+    {"cvgpu hog in.pnm", 2, "needs -o"},
+    {"cvgpu hog in.pnm -o", 2, "-o needs a value"},
+    {"cvgpu hog in.pnm -o x.npy --wat", 2, "no option --wat"},
+    {"cvgpu hog in.pnm -o x.npy --scale 2", 2, "does not take --scale"},
+    {"cvgpu hog in.pnm -o x.npy --device gpu", 2, "'gpu'"},
+    {"cvgpu filter in.pnm --gaussian 3", 2, "two paths"},
+    {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "one of"},
+    {"cvgpu filter in.pnm old.png --separable '1 2'", 2, "two values"},
+    {"cvgpu filter in.pnm old.png --box 3x", 2, "'3x'"},
+    {"cvgpu filter in.pnm old.png --sobel 0,0", 2, "orders"},
+    {"cvgpu filter in.pnm old.png --box 3 --border mirror", 2, "'mirror'"},
+    {"cvgpu filter in.pnm old.png --gaussian 4", 2, "odd"},
+    {"cvgpu filter in.pnm old.png --gaussian 3x3", 2, "'3x3'"},
+    {"cvgpu filter in.pnm old.png --kernel '1 2; 3'", 2, "row 2"},
+    {"cvgpu filter in.pnm old.png --kernel '1/9 1/9'", 2, "row 1"},
+    {"cvgpu filter in.pnm old.png --kernel '0,5 0,5'", 2, "with a point"},
+    {"cvgpu filter in.pnm old.png --kernel '1 -1' --normalize", 2, "sum to zero"},
+    {"cvgpu filter in.pnm old.png --gaussian 3 --channels 4", 2, "--channels"},
+    {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
+    {"cvgpu hog in.pnm -o x.npy --cell 0x0", 2, "cell is 0x0"},
+    {"cvgpu detect in.pnm --people --cascade x", 2, "one of"},
+    {"cvgpu detect in.pnm --people --equalize", 2, "--equalize does not go"},
+    {"cvgpu detect in.pnm --hog old.png", 1, "cannot load old.png"},
+    {"cvgpu hog in.pnm -o x.npy --device 99", 1, "no GPU 99"},
+    {"cvgpu hog missing.png -o x.npy", 1, "missing.png: No such file"},
+    {"cvgpu hog \"$CLIP\" -o x.npy", 1, "is a video"},
+    {"cvgpu hog in.pnm -o ./in.pnm", 1, "it is the input"},
+    {"cvgpu hog in.pnm -o /dev/full", 1, "No space"},
+    {"cvgpu filter old.png x.png --gaussian 3", 1, "not a picture or video"},
+    {"cvgpu filter in.pnm old.png --gaussian 3 --channels 1", 1, "channel 1"},
+    {"cvgpu filter in.pnm no/x.png --gaussian 3", 1, "cannot write no/x.png"},
+    {"cvgpu filter in.pnm x.avi --gaussian 3", 1, "the input is a picture"},
+    {"cvgpu filter \"$CLIP\" old.png --gaussian 3", 1, "the input is a video"},
+    {"cvgpu filter \"$CLIP\" x.wat --gaussian 3", 1, "try .avi"},
+    {"trap '' XFSZ; ulimit -f 20; cvgpu filter \"$CLIP\" x.avi --gaussian 3", 1,
+     "cannot write x.avi"},
+    {"cvgpu cascade old.png -o x.xml", 1, "cannot load old.png"},
+    {"cvgpu cascade \"$FACES\" -o old.png", 2, ".xml or .nvbin"},
+    {"trap '' XFSZ; ulimit -f 20; cvgpu cascade \"$FACES\" -o x.xml", 1, "cannot save x.xml"},
+    {"cvgpu detect in.pnm --cascade old.png", 1, "cannot load old.png"},
+    {"cvgpu detect in.pnm --cascade \"$FACES\" >/dev/full", 1, "standard output"}};
 
 START_TEST(a_failure_is_explained_and_changes_no_file)
 {
@@ -270,6 +288,7 @@ static void add_suites(void)
     add_test(ON_BOTH, a_deep_picture_keeps_its_depth, 1);
     add_test(ON_BOTH, detect_prints_a_cascades_boxes, 1);
     add_test(ON_BOTH, detect_prints_a_hog_detectors_boxes, 2);
+    add_test(ON_CPU, cascade_describes_and_converts_a_model, 1);
     add_test(ON_BOTH, every_frame_of_a_video_goes_through, 1);
     add_test(ON_BOTH, info_and_help_answer, 1);
     add_test(ON_CPU, a_failure_is_explained_and_changes_no_file, COUNT_OF(failures));
