@@ -16,6 +16,9 @@
     FILTER(name, kind, size, 8U, 1, grey_target), FILTER(name, kind, size, 8U, 3, colour_target), \
     FILTER(name, kind, size, 8U, 4, colour_target), FILTER(name, kind, size, 32F, 1, grey_target)
 
+#define CASCADE(...) CASCADE_ROW(__VA_ARGS__, .channels = 1)
+#define CASCADE_ROW(name, ...) {"Cascade " name, JOB_CASCADE, .cascade = name, __VA_ARGS__}
+
 const job jobs[] = {
     FOUR_TYPES("Gaussian 5x5", GAUSSIAN, 5, NEAR_COPY, NEAR_COPY),
     FILTER("Gaussian 3x3", GAUSSIAN, 3, 8U, 4, NEAR_COPY),
@@ -53,8 +56,15 @@ const job jobs[] = {
     {"HOG people, 8UC4", JOB_PEOPLE, 4, .targets = {{12, 0}, {12, 0}, {12, 0}}},
     {"HOG people, 8UC3", JOB_PEOPLE, .channels = 3},
     {"HOG people at stride 4, 8UC1", JOB_PEOPLE, 1, .window_stride = 4},
-    {"Haar frontalface_default, 8UC1", JOB_CASCADE, 1, .cascade = "frontalface_default",
-     .targets = {{20, 0}, {20, 0}, {12, 0}}},
+    CASCADE("frontalface_default", .targets = {{20, 0}, {20, 0}, {12, 0}}),
+    CASCADE("lbp/frontalface", .targets = {{8, 0}, {8, 0}}),
+    CASCADE("frontalface_alt"), CASCADE("frontalface_alt2"), CASCADE("frontalface_alt_tree"),
+    CASCADE("profileface"), CASCADE("eye"), CASCADE("eye_tree_eyeglasses"),
+    CASCADE("lefteye_2splits"), CASCADE("righteye_2splits"), CASCADE("smile"),
+    CASCADE("frontalcatface"), CASCADE("frontalcatface_extended"), CASCADE("fullbody"),
+    CASCADE("upperbody"), CASCADE("lowerbody"), CASCADE("russian_plate_number"),
+    CASCADE("licence_plate_rus_16stages"), CASCADE("lbp/frontalface_improved"),
+    CASCADE("lbp/profileface"), CASCADE("lbp/frontalcatface"), CASCADE("lbp/silverware"),
 };
 // clang-format on
 

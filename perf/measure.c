@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 #include "perf.h"
@@ -160,7 +161,9 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
     times->copy = time_contender(&on, &device_copy, NULL);
 #endif
 #ifdef WITH_OPENCV_CUDA
-    times->opencv_cuda = time_contender(&on, &opencv_cuda, NULL);
+    /* Its LBP scan fails on a 4K frame. */
+    if (!work->cascade || !strstr(work->cascade, "lbp/") || expected->frame.cols < 3840)
+        times->opencv_cuda = time_contender(&on, &opencv_cuda, NULL);
 #endif
 #ifdef WITH_NPP
     times->npp = fmin(time_contender(&on, &npp, NULL), time_contender(&on, &npp_fixed_mask, NULL));

@@ -53,12 +53,13 @@ void *create(const job *work, cvg_stream *stream)
         return true;
     }();
     (void)pooled;
-    // It reads only the old format, of which OpenCV's source tree has the same models.
-    const std::string old_model =
-        work->cascade ? std::string(path_in_data("haarcascades_cuda/haarcascade_").text) +
-                            work->cascade + ".xml"
-                      : "";
-    if (work->kind == JOB_CASCADE && !std::ifstream(old_model))
+    // It reads Haar in the old format only, hangs on trees, and takes tilted features for upright.
+    const std::string name = work->cascade ? work->cascade : "";
+    const bool upright_stumps = name == "frontalface_default" || name == "frontalface_alt";
+    const std::string model = upright_stumps ? cascade_path(("old/" + name).c_str()).text
+                              : name == "lbp/frontalface" ? cascade_path(work->cascade).text
+                                                          : "";
+    if (work->kind == JOB_CASCADE && !std::ifstream(model))
         return nullptr;
 
     const bool is_hog = !moves_like_a_copy(work) && work->kind != JOB_CASCADE;
@@ -84,7 +85,7 @@ void *create(const job *work, cvg_stream *stream)
             peer->hog->setSVMDetector(peer->hog->getDefaultPeopleDetector());
     } else if (work->kind == JOB_CASCADE) {
         const cvg_scan_params params = cvg_scan_defaults();
-        peer->cascade = cv::cuda::CascadeClassifier::create(old_model);
+        peer->cascade = cv::cuda::CascadeClassifier::create(model);
         peer->cascade->setScaleFactor(params.scale_factor);
         peer->cascade->setMinNeighbors(params.min_neighbors);
         peer->cascade->setMaxNumObjects(10000);

@@ -1,5 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "suites.h"
 
@@ -37,33 +38,51 @@ START_TEST(faces_are_opencvs)
 }
 END_TEST
 
-/* The last two find nothing in these pictures, in OpenCV too. */
-static const char *const shipped[] = {"eye",
-                                      "eye_tree_eyeglasses",
-                                      "frontalcatface",
-                                      "frontalcatface_extended",
-                                      "frontalface_alt",
-                                      "frontalface_alt2",
-                                      "fullbody",
-                                      "lefteye_2splits",
-                                      "lowerbody",
-                                      "profileface",
-                                      "righteye_2splits",
-                                      "smile",
-                                      "upperbody",
-                                      "frontalface_alt_tree",
-                                      "russian_plate_number"};
+// clang-format off
+static const char *const shipped[] = {
+    "eye", "eye_tree_eyeglasses", "frontalcatface", "frontalcatface_extended", "frontalface_alt",
+    "frontalface_alt2", "frontalface_alt_tree", "frontalface_default", "fullbody",
+    "lefteye_2splits", "licence_plate_rus_16stages", "lowerbody", "profileface",
+    "righteye_2splits", "russian_plate_number", "smile", "upperbody", "lbp/frontalcatface",
+    "lbp/frontalface", "lbp/frontalface_improved", "lbp/profileface", "lbp/silverware"};
+static const char *const old_format[] = {
+    "old/eye", "old/eye_tree_eyeglasses", "old/frontalface_alt", "old/frontalface_alt2",
+    "old/frontalface_alt_tree", "old/frontalface_default", "old/fullbody", "old/lefteye_2splits",
+    "old/lowerbody", "old/profileface", "old/righteye_2splits", "old/smile", "old/upperbody"};
+// clang-format on
 
-START_TEST(other_shipped_cascades_are_opencvs)
+static void assert_runs_like_opencv(const char *name)
+{
+    static const struct {
+        cvg_rect area;
+        double scale_factor;
+        int min_neighbors;
+    } scans[] = {
+        {{0, 0, 1440, 500}, 1.2, 0}, {{0, 0, 481, 363}, 1.07, 2}, {{0, 330, 1920, 750}, 1.6, 0}};
+    cvg_scan_params params = cvg_scan_defaults();
+    size_t boxes = 0;
+    for (int i = 0; i < COUNT_OF(scans); i++) {
+        params.scale_factor = scans[i].scale_factor;
+        params.min_neighbors = scans[i].min_neighbors;
+        cvg_mat frame = inset(real_frame(scans[i].area, 1), (cvg_margins){1, 2, 3, 4});
+        boxes += assert_detects_like_opencv(cascade_path(name).text, &params, &frame);
+        cvg_mat_release(&frame);
+    }
+    /* These need not find anything in these pictures. */
+    ck_assert(boxes > 0 || strstr(name, "plate") || strstr(name, "alt_tree"));
+}
+
+START_TEST(shipped_cascades_are_opencvs)
 {
     seed_random(_i);
-    cvg_scan_params params = cvg_scan_defaults();
-    params.scale_factor = 1.2;
-    params.min_neighbors = 0;
-    cvg_mat frame = inset(real_frame((cvg_rect){0, 0, 1440, 500}, 1), (cvg_margins){1, 2, 3, 4});
-    ck_assert_uint_ge(assert_detects_like_opencv(cascade_path(shipped[_i]).text, &params, &frame),
-                      _i < COUNT_OF(shipped) - 2);
-    cvg_mat_release(&frame);
+    assert_runs_like_opencv(shipped[_i]);
+}
+END_TEST
+
+START_TEST(old_format_cascades_are_opencvs)
+{
+    seed_random(_i);
+    assert_runs_like_opencv(old_format[_i]);
 }
 END_TEST
 
@@ -71,7 +90,9 @@ END_TEST
 START_TEST(random_cascades_are_opencvs)
 {
     seed_random(_i);
-    const cascade_recipe recipe = {.window = {random_int(4, 56), random_int(4, 56)},
+    const int side = _i % 7 ? 56 : 255;
+    const cascade_recipe recipe = {.window = {random_int(4, side), random_int(4, side)},
+                                   .lbp = _i >= 90,
                                    .stages = random_int(1, 9),
                                    .tree_nodes = _i % 3 ? 1 : 4,
                                    .tilted = _i % 2,
@@ -81,8 +102,9 @@ START_TEST(random_cascades_are_opencvs)
     params.scale_factor = random_real(1.08, 1.7);
     params.min_neighbors = random_int(0, 1) * random_int(1, 4);
     const int most = params.min_neighbors ? 130 : 330; /* OpenCV's grouping is quadratic */
-    const cvg_rect area = {random_int(0, 3500), random_int(0, 1800), random_int(60, most),
-                           random_int(60, most)};
+    params.equalize = _i % 4 == 1;
+    const cvg_rect area = {random_int(0, 3200), random_int(0, 1600),
+                           side + random_int(4, most - 56), side + random_int(4, most - 56)};
     cvg_mat frame = real_frame(area, 1);
     assert_detects_like_opencv(xml, &params, &frame);
     cvg_mat_release(&frame);
@@ -94,7 +116,7 @@ END_TEST
 START_TEST(no_window_is_dropped_or_added)
 {
     seed_random(1);
-    const cvg_size windows[] = {{24, 24}, {40, 35}, {85, 85}};
+    const cvg_size windows[] = {{24, 24}, {40, 35}, {85, 85}, {255, 255}};
     char *const xml =
         random_cascade_xml((cascade_recipe){.window = windows[_i], .stages = 1, .tree_nodes = 1});
     cvg_scan_params params = cvg_scan_defaults();
@@ -138,6 +160,96 @@ START_TEST(scores_are_the_last_stages_sums_and_a_result_is_reusable)
 }
 END_TEST
 
+START_TEST(the_largest_and_the_best_boxes_are_picked)
+{
+    const data_path path = cascade_path("frontalface_default");
+    cvg_cascade *const cascade = load_cascade(path.text);
+    oracle_cascade *const oracle = oracle_cascade_load(path.text);
+    cvg_mat frame = real_frame((cvg_rect){0, 0, 1440, 720}, 3);
+    cvg_scan_params params = cvg_scan_defaults();
+    params.equalize = true;
+    const cvg_box *all;
+    const size_t all_count = oracle_detect(oracle, &params, &frame, false, &all);
+    ck_assert_uint_gt(all_count, 3);
+    cvg_detections *detections;
+    const cvg_box *got;
+    size_t count;
+    ASSERT_OK(cvg_detections_create(&detections));
+
+    params.largest_only = true;
+    ASSERT_OK(cvg_cascade_detect(cascade, &params, &frame, detections, NULL));
+    ASSERT_OK(cvg_detections_fetch(detections, &got, &count));
+    int widest = 0;
+    for (size_t i = 0; i < all_count; i++)
+        widest = all[i].rect.width > widest ? all[i].rect.width : widest;
+    ck_assert(count == 1 && got->rect.width == widest);
+
+    params.largest_only = false;
+    params.max_count = 3;
+    ASSERT_OK(cvg_cascade_detect(cascade, &params, &frame, detections, NULL));
+    ASSERT_OK(cvg_detections_fetch(detections, &got, &count));
+    ck_assert_uint_eq(count, 3);
+    for (size_t i = 0; i < count; i++) {
+        int better = 0;
+        for (size_t j = 0; j < all_count; j++)
+            better += all[j].neighbors > got[i].neighbors;
+        ck_assert_int_lt(better, 3);
+    }
+    cvg_detections_destroy(detections);
+    cvg_mat_release(&frame);
+    oracle_cascade_destroy(oracle);
+    cvg_cascade_destroy(cascade);
+}
+END_TEST
+
+static bool passes(const cvg_haar_records *records, const cvg_mat *integrals, int x, int y)
+{
+    const cvg_haar_window window = cvg_haar_window_at(records, integrals, x, y);
+    bool alive = window.norm > 0;
+    for (const cvg_haar_stage *stage = records->stages;
+         alive && stage < records->stages + records->stage_count; stage++)
+        alive = cvg_haar_stage_sum(records, stage, &window) >= cvg_haar_stage_bar(stage);
+    return alive;
+}
+
+START_TEST(the_mask_is_what_the_records_give)
+{
+    seed_random(_i);
+    char *const xml = random_cascade_xml((cascade_recipe){.window = {_i < 6 ? 21 : 130, 30},
+                                                          .stages = 3,
+                                                          .tree_nodes = _i % 3 + 1,
+                                                          .tilted = _i % 2});
+    cvg_cascade *const cascade = load_cascade(xml);
+    cvg_haar_records records;
+    ASSERT_OK(cvg_cascade_get_records(cascade, CVG_MEMORY_HOST, &records));
+    cvg_mat frame = real_frame((cvg_rect){500, 400, 301, 203}, 1);
+    placed_mat input = place(&frame, test_memory, random_layout(1));
+    cvg_mat results[2] = {0};
+    cvg_mat mask = {0};
+    cvg_mat integrals = {0};
+    ASSERT_OK(cvg_cascade_mask(cascade, &input.mat, 1, &results[0], NULL));
+    ASSERT_OK(cvg_haar_integrals(&input.mat, &results[1], NULL));
+    ASSERT_OK(cvg_mat_download(&results[0], &mask, NULL));
+    ASSERT_OK(cvg_mat_download(&results[1], &integrals, NULL));
+    ck_assert(mask.cols == 302 - (int)records.window_width && mask.rows == 174);
+    int passing = 0;
+    int wrong = 0;
+    for (int y = 0; y < mask.rows; y++)
+        for (int x = 0; x < mask.cols; x++) {
+            const int value = *(const uint8_t *)cvg_mat_at(&mask, x, y);
+            wrong += value != 255 * passes(&records, &integrals, x, y);
+            passing += value != 0;
+        }
+    ck_assert(wrong == 0 && passing > 0 && passing < mask.rows * mask.cols);
+    check_guards_and_release(&input);
+    cvg_mat *const mats[] = {&frame, &results[0], &results[1], &mask, &integrals};
+    for (int i = 0; i < COUNT_OF(mats); i++)
+        cvg_mat_release(mats[i]);
+    cvg_cascade_destroy(cascade);
+    free(xml);
+}
+END_TEST
+
 START_TEST(bad_arguments_are_named_and_leave_no_old_boxes)
 {
     cvg_cascade *const cascade = load_cascade(cascade_path("frontalface_default").text);
@@ -177,9 +289,13 @@ void add_cascade_suite(void)
 {
     start_suite("cascade");
     add_test(ON_BOTH, faces_are_opencvs, COUNT_OF(face_cases));
-    add_test(ON_BOTH, other_shipped_cascades_are_opencvs, COUNT_OF(shipped));
-    add_test(ON_BOTH, random_cascades_are_opencvs, 90);
-    add_test(ON_BOTH, no_window_is_dropped_or_added, 3);
+    add_test(ON_BOTH, shipped_cascades_are_opencvs, COUNT_OF(shipped));
+    add_test_if(!access(cascade_path(*old_format).text, R_OK), "OpenCV's haarcascades_cuda folder",
+                ON_BOTH, old_format_cascades_are_opencvs, COUNT_OF(old_format));
+    add_test(ON_BOTH, the_largest_and_the_best_boxes_are_picked, 1);
+    add_test(ON_BOTH, the_mask_is_what_the_records_give, 8);
+    add_test(ON_BOTH, random_cascades_are_opencvs, 130);
+    add_test(ON_BOTH, no_window_is_dropped_or_added, 4);
     add_test(ON_BOTH, scores_are_the_last_stages_sums_and_a_result_is_reusable, 1);
     add_test(ON_BOTH, bad_arguments_are_named_and_leave_no_old_boxes, 1);
 }

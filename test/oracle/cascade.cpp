@@ -10,9 +10,12 @@ struct oracle_cascade {
 oracle_cascade *oracle_cascade_load(const char *path_or_xml)
 {
     auto *const cascade = new oracle_cascade;
-    const cv::FileStorage storage(path_or_xml, *path_or_xml == '<' ? cv::FileStorage::MEMORY
-                                                                   : cv::FileStorage::READ);
-    CV_Assert(cascade->classifier.read(storage.getFirstTopLevelNode()));
+    if (*path_or_xml == '<') {
+        const cv::FileStorage storage(path_or_xml, cv::FileStorage::MEMORY);
+        CV_Assert(cascade->classifier.read(storage.getFirstTopLevelNode()));
+    } else {
+        CV_Assert(cascade->classifier.load(path_or_xml));
+    }
     return cascade;
 }
 

@@ -34,14 +34,26 @@ static void write_feature(FILE *out, cvg_size window, bool tilted)
     fprintf(out, "</rects><tilted>%d</tilted></_>\n", tilted);
 }
 
+static void write_lbp_feature(FILE *out, cvg_size window)
+{
+    const int width = random_int(1, window.width / 3);
+    const int height = random_int(1, window.height / 3);
+    fprintf(out, "<_><rect>%d %d %d %d</rect></_>\n", random_int(0, window.width - 3 * width),
+            random_int(0, window.height - 3 * height), width, height);
+}
+
 /* Node k's children are nodes 2k + 1 and 2k + 2 where those exist. */
-static void write_tree(FILE *out, int nodes, double common_leaf)
+static void write_tree(FILE *out, int nodes, bool lbp, double common_leaf)
 {
     fputs("<_><internalNodes>", out);
     for (int node = 0, leaves = 0; node < nodes; node++) {
         for (int child = 2 * node + 1; child <= 2 * node + 2; child++)
             fprintf(out, "%d ", child < nodes ? child : -leaves++);
-        fprintf(out, "%d %.9e ", random_int(0, FEATURES - 1), random_real(-0.01, 0.01));
+        fprintf(out, "%d ", random_int(0, FEATURES - 1));
+        for (int word = 0; lbp && word < 8; word++)
+            fprintf(out, "%d ", random_int(-32767, 32767) * 65536 + random_int(0, 65535));
+        if (!lbp)
+            fprintf(out, "%.9e ", random_real(-0.01, 0.01));
     }
     fputs("</internalNodes><leafValues>", out);
     for (int leaf = 0; leaf <= nodes; leaf++)
@@ -56,22 +68,27 @@ char *random_cascade_xml(cascade_recipe recipe)
     FILE *const out = open_memstream(&text, &size);
     fprintf(out,
             "<?xml version=\"1.0\"?>\n<opencv_storage><cascade><stageType>BOOST</stageType>"
-            "<featureType>HAAR</featureType><height>%d</height><width>%d</width>\n"
-            "<featureParams><maxCatCount>0</maxCatCount></featureParams><stages>\n",
-            recipe.window.height, recipe.window.width);
+            "<featureType>%s</featureType><height>%d</height><width>%d</width>\n"
+            "<featureParams><maxCatCount>%d</maxCatCount></featureParams><stages>\n",
+            recipe.lbp ? "LBP" : "HAAR", recipe.window.height, recipe.window.width,
+            recipe.lbp ? 256 : 0);
     for (int stage = 0; stage < recipe.stages; stage++) {
         fprintf(out, "<_><stageThreshold>%.9e</stageThreshold><weakClassifiers>\n",
                 random_real(-0.6, 0));
         const int trees = random_int(3, 4 + 12 * stage);
         for (int tree = 0; tree < trees; tree++) {
             const bool huge = recipe.huge_leaves && tree < 3 && tree != 1;
-            write_tree(out, random_int(1, recipe.tree_nodes), huge ? 1e17 * (tree - 1) : 0);
+            write_tree(out, random_int(1, recipe.tree_nodes), recipe.lbp,
+                       huge ? 1e17 * (tree - 1) : 0);
         }
         fputs("</weakClassifiers></_>\n", out);
     }
     fputs("</stages><features>\n", out);
     for (int feature = 0; feature < FEATURES; feature++)
-        write_feature(out, recipe.window, recipe.tilted && feature % 2);
+        if (recipe.lbp)
+            write_lbp_feature(out, recipe.window);
+        else
+            write_feature(out, recipe.window, recipe.tilted && feature % 2);
     fputs("</features></cascade></opencv_storage>\n", out);
     fclose(out);
     return text;

@@ -13,7 +13,7 @@ typedef struct cascade_recipe {
     cvg_size window;
     int stages;
     int tree_nodes;
-    bool tilted;
+    bool tilted, lbp;
     bool huge_leaves; /* whose sums depend on the order of adding */
 } cascade_recipe;
 

@@ -18,7 +18,12 @@ data_path path_in_data(const char *name)
 data_path cascade_path(const char *name)
 {
     char file[256];
-    snprintf(file, sizeof file, "haarcascades/haarcascade_%s.xml", name);
+    const char *const slash = strchr(name, '/');
+    snprintf(file, sizeof file, "%s_%s.xml",
+             !slash         ? "haarcascades/haarcascade"
+             : *name == 'l' ? "lbpcascades/lbpcascade"
+                            : "haarcascades_cuda/haarcascade",
+             slash ? slash + 1 : name);
     return path_in_data(file);
 }
 

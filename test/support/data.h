@@ -12,7 +12,8 @@ typedef struct data_path {
 
 data_path path_in_data(const char *name);
 
-/* "frontalface_default" for haarcascade_frontalface_default.xml */
+/* "eye" for haarcascade_eye.xml, "old/eye" for the same in the old format, and "lbp/frontalface"
+ * for lbpcascade_frontalface.xml. */
 data_path cascade_path(const char *name);
 
 /* A name for this process's own file in the temporary folder. */
