@@ -146,6 +146,7 @@ static const struct {
     {"<stageThreshold>-0.5</stageThreshold>", "", CVG_ERROR_FORMAT, "stage 0: its threshold"},
     {"<width>12</width>", "", CVG_ERROR_FORMAT, "width is missing"},
     {"<width>12", "<width>256", CVG_ERROR_LIMIT, "256x10"},
+    {"\n", "\r", CVG_ERROR_FORMAT, "CR alone"},
     {"HAAR", "HOG", CVG_ERROR_FORMAT, "\"HOG\""},
     {"</width>", "</height>", CVG_ERROR_FORMAT, "Mismatched closing tag"},
     {"<?xml version=\"1.0\"?>", "<!DOCTYPE html><html>", CVG_ERROR_FORMAT, "<?xml"},

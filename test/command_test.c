@@ -169,7 +169,7 @@ START_TEST(detect_prints_a_hog_detectors_boxes)
     ASSERT_OK(
         cvg_hog_get_people(_i ? CVG_PEOPLE_DAIMLER_48X96 : CVG_PEOPLE_64X128, &params, &people));
     oracle_hog_save("model.yml", &params, &people);
-    ASSERT_RUNS(_i ? "cvgpu detect in.pnm --hog model.yml"
+    ASSERT_RUNS(_i ? "sed -i '1i # A note' model.yml && cvgpu detect in.pnm --hog model.yml"
                    : "cvgpu detect in.pnm --people --win-stride 4x8 --min-neighbors 0");
     if (!_i) {
         params.window_stride = (cvg_size){4, 8};

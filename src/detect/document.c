@@ -47,11 +47,21 @@ static cvg_status check_marks(const char *text, const char *end)
     return CVG_OK;
 }
 
+/* FileStorage drops whatever lies between a CR and the next LF. */
+static cvg_status check_line_ends(const char *text, const char *end)
+{
+    for (; text + 1 < end; text++)
+        if (*text == '\r' && text[1] != '\n' && text[1] != '\r')
+            return CVG_FAIL(CVG_ERROR_FORMAT, "a line ends in CR alone, not in LF or CR LF");
+    return CVG_OK;
+}
+
 /* FileStorage overflows the stack on deep nesting, and can crash on a file that ends in a tag. */
 static cvg_status check_outline(const char *text, const char *end)
 {
     if (memchr(text, 0, (size_t)(end - text)))
         return CVG_FAIL(CVG_ERROR_FORMAT, "it is binary, compressed or UTF-16, not text in UTF-8");
+    CVG_TRY(check_line_ends(text, end));
     if (starts_with(text, end, "%YAML") || *text == '{')
         return check_marks(text, end);
     if (!starts_with(text, end, "<?xml"))
@@ -85,15 +95,25 @@ static void call_reader(void *context, const cvg_element *root)
     state->status = state->read(state->context, root);
 }
 
+/* Past a byte-order mark, blank lines and YAML comments: FileStorage wants its signature first. */
+static const char *start_of_content(const char *text, const char *end)
+{
+    if (starts_with(text, end, "\xEF\xBB\xBF"))
+        text += 3;
+    for (bool comment = false; text < end; text++) {
+        comment = *text == '#' || (comment && *text != '\n' && *text != '\r');
+        if (!comment && !isspace((unsigned char)*text))
+            break;
+    }
+    return text;
+}
+
 cvg_status cvg_read_document(const char *text, size_t size,
                              cvg_status (*read)(void *context, const cvg_element *root),
                              void *context)
 {
     const char *const end = text + size;
-    if (starts_with(text, end, "\xEF\xBB\xBF"))
-        text += 3;
-    while (text < end && isspace((unsigned char)*text))
-        text++;
+    text = start_of_content(text, end);
     if (text == end)
         return CVG_FAIL(CVG_ERROR_FORMAT, "it is empty");
     CVG_TRY(check_outline(text, end));
