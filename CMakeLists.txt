@@ -41,23 +41,29 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${host_flags}>"
                     "$<$<COMPILE_LANGUAGE:C>:-Wpedantic;-Wmissing-prototypes>"
                     "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 
-add_library(cvgpu SHARED ${CVGPU_HOST_SOURCES})
-add_library(cvgpu::cvgpu ALIAS cvgpu)
+# The reliability tests link these objects themselves, to stand between them and the CUDA runtime.
+add_library(cvgpu-objects OBJECT ${CVGPU_HOST_SOURCES})
 if(CVGPU_HAVE_CUDA)
     # CMake links the CUDA runtime statically, so the library loads where CUDA is not installed.
-    target_sources(cvgpu PRIVATE ${CVGPU_CUDA_SOURCES})
+    target_sources(cvgpu-objects PRIVATE ${CVGPU_CUDA_SOURCES})
 else()
-    target_sources(cvgpu PRIVATE ${CVGPU_NO_CUDA_SOURCES})
+    target_sources(cvgpu-objects PRIVATE ${CVGPU_NO_CUDA_SOURCES})
 endif()
-target_include_directories(cvgpu PUBLIC include PRIVATE ${CVGPU_PRIVATE_INCLUDES})
-target_link_libraries(cvgpu PRIVATE opencv_core opencv_imgproc Threads::Threads m)
+target_include_directories(cvgpu-objects PUBLIC ${CVGPU_PUBLIC_INCLUDES}
+                           PRIVATE ${CVGPU_PRIVATE_INCLUDES})
 # Only for the built-in people detectors.
 if(OpenCV_VERSION VERSION_LESS 5)
     set(CVGPU_OBJDETECT opencv_objdetect)
 else()
     set(CVGPU_OBJDETECT opencv_xobjdetect)
 endif()
-target_link_libraries(cvgpu PRIVATE $<TARGET_NAME_IF_EXISTS:${CVGPU_OBJDETECT}>)
+target_link_libraries(cvgpu-objects PUBLIC opencv_core opencv_imgproc Threads::Threads m
+                      $<TARGET_NAME_IF_EXISTS:${CVGPU_OBJDETECT}>)
+
+add_library(cvgpu SHARED)
+add_library(cvgpu::cvgpu ALIAS cvgpu)
+target_link_libraries(cvgpu PRIVATE cvgpu-objects)
+target_include_directories(cvgpu PUBLIC ${CVGPU_PUBLIC_INCLUDES})
 set_target_properties(cvgpu PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
 if(CVGPU_COMMAND AND TARGET opencv_imgcodecs AND TARGET opencv_videoio)
@@ -71,4 +77,5 @@ endif()
 if(CVGPU_TESTS)
     add_subdirectory(test)
     add_subdirectory(perf)
+    add_subdirectory(modules/cvgpu/test)
 endif()

@@ -17,3 +17,5 @@ if(CVGPU_HAVE_CUDA AND TARGET opencv_cudafilters AND TARGET opencv_cudaobjdetect
     target_compile_definitions(cvgpu-perf PRIVATE WITH_OPENCV_CUDA)
     target_link_libraries(cvgpu-perf PRIVATE opencv_cudafilters opencv_cudaobjdetect)
 endif()
+
+add_subdirectory(interfaces)

@@ -75,3 +75,5 @@ foreach(header ${headers})
 endforeach()
 target_link_libraries(cvgpu-headers PRIVATE cvgpu)
 set_target_properties(cvgpu-headers PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+
+add_subdirectory(reliability)

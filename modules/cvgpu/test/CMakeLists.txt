@@ -1,0 +1,1 @@
+# Tests of the C++ classes, for the stand-alone build.

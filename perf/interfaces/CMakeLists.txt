@@ -1,0 +1,1 @@
+# What each interface adds to a call.

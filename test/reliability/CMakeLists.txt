@@ -1,0 +1,1 @@
+# Threads, soak, failing allocations and bad arguments.
