@@ -69,7 +69,8 @@ set_target_properties(cvgpu PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PR
 if(CVGPU_COMMAND AND TARGET opencv_imgcodecs AND TARGET opencv_videoio)
     add_executable(cvgpu-command ${CVGPU_COMMAND_SOURCES})
     set_target_properties(cvgpu-command PROPERTIES OUTPUT_NAME cvgpu)
-    target_link_libraries(cvgpu-command PRIVATE cvgpu opencv_imgproc opencv_imgcodecs opencv_videoio m)
+    target_link_libraries(cvgpu-command PRIVATE cvgpu opencv_imgproc opencv_imgcodecs opencv_videoio
+                          Threads::Threads m)
 elseif(CVGPU_COMMAND)
     message(STATUS "cvgpu: this OpenCV lacks imgcodecs or videoio: building without the command")
 endif()

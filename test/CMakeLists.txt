@@ -61,9 +61,12 @@ if(CVGPU_HAVE_CUDA)
 endif()
 
 if(TARGET cvgpu-command)
-    add_executable(cvgpu-command-tests command_test.c video_test.c oracle/video.cpp)
+    add_executable(cvgpu-command-tests command_test.c command_file_test.c video_test.c
+                   support/shell.c oracle/video.cpp)
     target_link_libraries(cvgpu-command-tests PRIVATE cvgpu-test-support opencv_videoio)
     add_dependencies(cvgpu-command-tests cvgpu-command)
+    add_executable(cvgpu-perf-codec tools/codec.cpp)
+    target_link_libraries(cvgpu-perf-codec PRIVATE opencv_imgcodecs opencv_videoio)
 endif()
 
 # Each public header compiles alone, as C99.

@@ -1,42 +1,13 @@
-/* The cvgpu command, which lies beside this program, run as a user runs it. */
-#include <libgen.h>
-#include <limits.h>
+/* The results of the cvgpu command, and its messages. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
+#include "oracle/video.h"
 #include "suites.h"
+#include "support/shell.h"
 
 static const cvg_rect face_area = {0, 0, 480, 360};
-static char output[1 << 16]; /* stdout and stderr of the latest command */
-
-/* In the scratch folder, where `cvgpu` runs on the test's device. Returns the exit status. */
-static int shell(const char *command)
-{
-    char line[1024];
-    snprintf(line, sizeof line, "cvgpu() { \"$BIN/cvgpu\" --device %s \"$@\"; }; { %s; } 2>&1",
-             test_device == CVG_DEVICE_CPU ? "cpu" : "0", command);
-    FILE *const pipe = popen(line, "r"); // NOLINT(cert-env33-c)
-    ck_assert_ptr_nonnull(pipe);
-    output[fread(output, 1, sizeof output - 1, pipe)] = '\0';
-    const int status = pclose(pipe);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-#define ASSERT_RUNS(command) ck_assert_msg(shell(command) == 0, "%.500s", output)
-
-static cvg_mat write_picture(const char *path, cvg_rect area, int channels)
-{
-    const cvg_mat frame = real_frame(area, channels);
-    FILE *const file = fopen(path, "wb");
-    fprintf(file, "P%d %d %d 255\n", channels == 3 ? 6 : 5, frame.cols, frame.rows);
-    for (int i = 0; i < frame.rows * frame.cols; i++)
-        for (int channel = channels - 1; channel >= 0; channel--)
-            fputc(((unsigned char *)frame.data)[i * channels + channel], file);
-    fclose(file);
-    return frame;
-}
 
 START_TEST(hog_writes_a_numpy_file)
 {
@@ -100,9 +71,7 @@ START_TEST(filter_writes_opencvs_result)
         {"--separable '1 2' '5 -6' --border replicate",
          cvg_kernel_separable(slope, 2, slope + 4, 2), 7, CVG_BORDER_REPLICATE, 0}};
     cvg_mat frame = write_picture("in.pnm", face_area, 3);
-    char command[256];
-    snprintf(command, sizeof command, "cvgpu filter in.pnm %s out.ppm", cases[_i].options);
-    ASSERT_RUNS(command);
+    ASSERT_RUNS("cvgpu filter in.pnm %s out.ppm", cases[_i].options);
     cvg_filter_params params = cvg_filter_defaults(CVG_8U, 3);
     params.channel_mask = cases[_i].mask;
     params.border_x = params.border_y = cases[_i].border;
@@ -122,9 +91,9 @@ START_TEST(a_deep_picture_keeps_its_depth)
 {
     ASSERT_RUNS("printf 'P5 2 1 65535\\n\\1\\2\\3\\4' > deep.pgm && "
                 "cvgpu filter deep.pgm twice.pgm --kernel 2 && tail -c 4 twice.pgm");
-    ck_assert_str_eq(output, "\2\4\6\10");
+    ck_assert_str_eq(shell_output, "\2\4\6\10");
     ck_assert_int_eq(shell("cvgpu filter deep.pgm twice.jpg --kernel 2"), 1);
-    ck_assert(strstr(output, "depth"));
+    ck_assert(strstr(shell_output, "depth"));
 }
 END_TEST
 
@@ -137,11 +106,12 @@ static void assert_printed(const cvg_box *boxes, size_t count)
         char text[64];
         length += snprintf(text, sizeof text, "[%d,%d,%d,%d]", box->rect.x, box->rect.y,
                            box->rect.width, box->rect.height);
-        ck_assert_ptr_nonnull(strstr(output, text));
+        ck_assert_ptr_nonnull(strstr(shell_output, text));
     }
-    ck_assert_ptr_eq(strstr(output, "{\"frame\":0,\"boxes\":[["), output);
-    ck_assert_ptr_eq(strstr(output, ",\"neighbors\":["), output + length);
-    ck_assert(strstr(output, "],\"scores\":[") && !strcmp(output + strlen(output) - 3, "]}\n"));
+    ck_assert_ptr_eq(strstr(shell_output, "{\"frame\":0,\"boxes\":[["), shell_output);
+    ck_assert_ptr_eq(strstr(shell_output, ",\"neighbors\":["), shell_output + length);
+    ck_assert(strstr(shell_output, "],\"scores\":[") &&
+              !strcmp(shell_output + strlen(shell_output) - 3, "]}\n"));
 }
 
 START_TEST(detect_prints_a_cascades_boxes)
@@ -189,32 +159,53 @@ START_TEST(cascade_describes_and_converts_a_model)
     static const char faces[] =
         "Features: Haar\nWindow: 24x24\nStages: 25\nTrees: 2913\nNodes: 2913\n";
     ASSERT_RUNS("cvgpu cascade \"$FACES\"");
-    ck_assert_str_eq(output, faces);
+    ck_assert_str_eq(shell_output, faces);
     ASSERT_RUNS("cvgpu cascade \"$FACES\" -o a.nvbin && cvgpu cascade a.nvbin -o b.xml && "
                 "cvgpu cascade b.xml -o b.nvbin && cmp a.nvbin b.nvbin && cvgpu cascade b.nvbin");
-    ck_assert_str_eq(output, faces);
+    ck_assert_str_eq(shell_output, faces);
     ASSERT_RUNS("cvgpu cascade \"$CVGPU_DATA\"/lbpcascades/lbpcascade_frontalface.xml");
-    ck_assert(strstr(output, "Features: LBP\n"));
+    ck_assert(strstr(shell_output, "Features: LBP\n"));
 }
 END_TEST
 
 START_TEST(every_frame_of_a_video_goes_through)
 {
-    ASSERT_RUNS("cvgpu filter \"$CLIP\" 'a:b %d.avi' --gaussian 3 && "
-                "cvgpu detect 'a:b %d.avi' --cascade \"$FACES\" --draw drawn.avi >/dev/null && "
+    ASSERT_RUNS("cvgpu filter \"$CLIP\" 'a:b %%d.avi' --gaussian 3 && "
+                "cvgpu detect 'a:b %%d.avi' --cascade \"$FACES\" --draw drawn.avi >/dev/null && "
                 "cvgpu detect drawn.avi --cascade \"$FACES\"");
-    ck_assert_ptr_eq(strstr(output, "{\"frame\":0,\"boxes\":[["), output);
-    ck_assert(strstr(output, "\n{\"frame\":3,") && !strstr(output, "\"frame\":4"));
+    ck_assert_ptr_eq(strstr(shell_output, "{\"frame\":0,\"boxes\":[["), shell_output);
+    ck_assert(strstr(shell_output, "\n{\"frame\":3,") && !strstr(shell_output, "\"frame\":4"));
+}
+END_TEST
+
+/* Many more frames than are in flight at once. The codec loses a little, but the people move. */
+START_TEST(frames_keep_their_order)
+{
+    ASSERT_RUNS(_i ? "cvgpu detect \"$STREET\" --cascade \"$FACES\" --min-size 600 --draw out.avi"
+                   : "cvgpu filter \"$STREET\" out.avi --kernel 1");
+    cvg_mat previous = {0};
+    for (int index = 0; index < 50; index++) {
+        const cvg_mat original = video_frame(getenv("STREET"), index);
+        cvg_mat written = video_frame("out.avi", index);
+        ck_assert_double_lt(largest_difference(&written, &original), 100);
+        ck_assert_double_gt(largest_difference(&written, &previous), 100);
+        cvg_mat_release(&written);
+        cvg_mat_release(&previous);
+        previous = original;
+    }
+    cvg_mat_release(&previous);
+    ck_assert_ptr_null(video_frame("out.avi", 50).data);
 }
 END_TEST
 
 START_TEST(info_and_help_answer)
 {
     ASSERT_RUNS("cvgpu info");
-    ck_assert(strstr(output, "cvgpu " CVG_VERSION) && strstr(output, "OpenCV "));
-    ck_assert(strstr(output, test_device == CVG_DEVICE_CPU ? "run on the CPU" : "run on GPU 0"));
+    ck_assert(strstr(shell_output, "cvgpu " CVG_VERSION) && strstr(shell_output, "OpenCV "));
+    ck_assert(
+        strstr(shell_output, test_device == CVG_DEVICE_CPU ? "run on the CPU" : "run on GPU 0"));
     ASSERT_RUNS("cvgpu detect --help");
-    ck_assert(strstr(output, "--min-neighbors"));
+    ck_assert(strstr(shell_output, "--min-neighbors"));
 }
 END_TEST
 
@@ -222,60 +213,55 @@ static const struct {
     const char *command;
     int status;
     const char *words;
-} failures[] = {
-    {"cvgpu", 2, "name a job"},
-    {"cvgpu blur in.pnm", 2, "no job 'blur'"},
-    {"cvgpu hog in.pnm", 2, "needs -o"},
-    {"cvgpu hog in.pnm -o", 2, "-o needs a value"},
-    {"cvgpu hog in.pnm -o x.npy --wat", 2, "no option --wat"},
-    {"cvgpu hog in.pnm -o x.npy --scale 2", 2, "does not take --scale"},
-    {"cvgpu hog in.pnm -o x.npy --device gpu", 2, "'gpu'"},
-    {"cvgpu filter in.pnm --gaussian 3", 2, "two paths"},
-    {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "one of"},
-    {"cvgpu filter in.pnm old.png --separable '1 2'", 2, "two values"},
-    {"cvgpu filter in.pnm old.png --box 3x", 2, "'3x'"},
-    {"cvgpu filter in.pnm old.png --sobel 0,0", 2, "orders"},
-    {"cvgpu filter in.pnm old.png --box 3 --border mirror", 2, "'mirror'"},
-    {"cvgpu filter in.pnm old.png --gaussian 4", 2, "odd"},
-    {"cvgpu filter in.pnm old.png --gaussian 3x3", 2, "'3x3'"},
-    {"cvgpu filter in.pnm old.png --kernel '1 2; 3'", 2, "row 2"},
-    {"cvgpu filter in.pnm old.png --kernel '1/9 1/9'", 2, "row 1"},
-    {"cvgpu filter in.pnm old.png --kernel '0,5 0,5'", 2, "with a point"},
-    {"cvgpu filter in.pnm old.png --kernel '1 -1' --normalize", 2, "sum to zero"},
-    {"cvgpu filter in.pnm old.png --gaussian 3 --channels 4", 2, "--channels"},
-    {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
-    {"cvgpu hog in.pnm -o x.npy --cell 0x0", 2, "cell is 0x0"},
-    {"cvgpu detect in.pnm --people --cascade x", 2, "one of"},
-    {"cvgpu detect in.pnm --people --equalize", 2, "--equalize does not go"},
-    {"cvgpu detect in.pnm --hog old.png", 1, "cannot load old.png"},
-    {"cvgpu hog in.pnm -o x.npy --device 99", 1, "no GPU 99"},
-    {"cvgpu hog missing.png -o x.npy", 1, "missing.png: No such file"},
-    {"cvgpu hog \"$CLIP\" -o x.npy", 1, "is a video"},
-    {"cvgpu hog in.pnm -o ./in.pnm", 1, "it is the input"},
-    {"cvgpu hog in.pnm -o /dev/full", 1, "No space"},
-    {"cvgpu filter old.png x.png --gaussian 3", 1, "not a picture or video"},
-    {"cvgpu filter in.pnm old.png --gaussian 3 --channels 1", 1, "channel 1"},
-    {"cvgpu filter in.pnm no/x.png --gaussian 3", 1, "cannot write no/x.png"},
-    {"cvgpu filter in.pnm x.avi --gaussian 3", 1, "the input is a picture"},
-    {"cvgpu filter \"$CLIP\" old.png --gaussian 3", 1, "the input is a video"},
-    {"cvgpu filter \"$CLIP\" x.wat --gaussian 3", 1, "try .avi"},
-    {"trap '' XFSZ; ulimit -f 20; cvgpu filter \"$CLIP\" x.avi --gaussian 3", 1,
-     "cannot write x.avi"},
-    {"cvgpu cascade old.png -o x.xml", 1, "cannot load old.png"},
-    {"cvgpu cascade \"$FACES\" -o old.png", 2, ".xml or .nvbin"},
-    {"trap '' XFSZ; ulimit -f 20; cvgpu cascade \"$FACES\" -o x.xml", 1, "cannot save x.xml"},
-    {"cvgpu detect in.pnm --cascade old.png", 1, "cannot load old.png"},
-    {"cvgpu detect in.pnm --cascade \"$FACES\" >/dev/full", 1, "standard output"}};
+} failures[] = {{"cvgpu", 2, "name a job"},
+                {"cvgpu blur in.pnm", 2, "no job 'blur'"},
+                {"cvgpu hog in.pnm", 2, "needs -o"},
+                {"cvgpu hog in.pnm -o", 2, "-o needs a value"},
+                {"cvgpu hog in.pnm -o x.npy --wat", 2, "no option --wat"},
+                {"cvgpu hog in.pnm -o x.npy --scale 2", 2, "does not take --scale"},
+                {"cvgpu hog in.pnm -o x.npy --device gpu", 2, "'gpu'"},
+                {"cvgpu filter in.pnm --gaussian 3", 2, "two paths"},
+                {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "one of"},
+                {"cvgpu filter in.pnm old.png --separable '1 2'", 2, "two values"},
+                {"cvgpu filter in.pnm old.png --box 3x", 2, "'3x'"},
+                {"cvgpu filter in.pnm old.png --sobel 0,0", 2, "orders"},
+                {"cvgpu filter in.pnm old.png --box 3 --border mirror", 2, "'mirror'"},
+                {"cvgpu filter in.pnm old.png --gaussian 4", 2, "odd"},
+                {"cvgpu filter in.pnm old.png --gaussian 3x3", 2, "'3x3'"},
+                {"cvgpu filter in.pnm old.png --kernel '1 2; 3'", 2, "row 2"},
+                {"cvgpu filter in.pnm old.png --kernel '1/9 1/9'", 2, "row 1"},
+                {"cvgpu filter in.pnm old.png --kernel '0,5 0,5'", 2, "with a point"},
+                {"cvgpu filter in.pnm old.png --kernel '1 -1' --normalize", 2, "sum to zero"},
+                {"cvgpu filter in.pnm old.png --gaussian 3 --channels 4", 2, "--channels"},
+                {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
+                {"cvgpu hog in.pnm -o x.npy --cell 0x0", 2, "cell is 0x0"},
+                {"cvgpu detect in.pnm --people --cascade x", 2, "one of"},
+                {"cvgpu detect in.pnm --people --equalize", 2, "--equalize does not go"},
+                {"cvgpu detect in.pnm --hog old.png", 1, "cannot load old.png"},
+                {"cvgpu hog in.pnm -o x.npy --device 99", 1, "no GPU 99"},
+                {"cvgpu hog missing.png -o x.npy", 1, "missing.png: No such file"},
+                {"cvgpu hog \"$CLIP\" -o x.npy", 1, "is a video"},
+                {"cvgpu hog in.pnm -o /dev/full", 1, "No space"},
+                {"cvgpu filter old.png x.png --gaussian 3", 1, "not a picture or video"},
+                {"cvgpu filter in.pnm old.png --gaussian 3 --channels 1", 1, "channel 1"},
+                {"cvgpu filter in.pnm no/x.png --gaussian 3", 1, "cannot write no/x.png"},
+                {"cvgpu filter in.pnm x.avi --gaussian 3", 1, "the input is a picture"},
+                {"cvgpu filter \"$CLIP\" old.png --gaussian 3", 1, "the input is a video"},
+                {"cvgpu filter \"$CLIP\" x.wat --gaussian 3", 1, "name an .avi"},
+                {"cvgpu cascade old.png -o x.xml", 1, "cannot load old.png"},
+                {"cvgpu cascade \"$FACES\" -o old.png", 2, ".xml or .nvbin"},
+                {"cvgpu detect in.pnm --cascade old.png", 1, "cannot load old.png"},
+                {"cvgpu detect in.pnm --cascade \"$FACES\" >/dev/full", 1, "standard output"}};
 
 START_TEST(a_failure_is_explained_and_changes_no_file)
 {
     ASSERT_RUNS("find . -type f -delete; echo old > old.png");
     cvg_mat frame = write_picture("in.pnm", face_area, 1);
-    ck_assert_msg(shell(failures[_i].command) == failures[_i].status &&
-                      strstr(output, failures[_i].words),
-                  "%s: %.500s", failures[_i].command, output);
+    ck_assert_msg(shell("%s", failures[_i].command) == failures[_i].status &&
+                      strstr(shell_output, failures[_i].words),
+                  "%s: %.500s", failures[_i].command, shell_output);
     ASSERT_RUNS("ls -A; cat old.png; head -c 2 in.pnm");
-    ck_assert_str_eq(output, "in.pnm\nold.png\nold\nP5");
+    ck_assert_str_eq(shell_output, "in.pnm\nold.png\nold\nP5");
     cvg_mat_release(&frame);
 }
 END_TEST
@@ -290,26 +276,14 @@ static void add_suites(void)
     add_test(ON_BOTH, detect_prints_a_hog_detectors_boxes, 2);
     add_test(ON_CPU, cascade_describes_and_converts_a_model, 1);
     add_test(ON_BOTH, every_frame_of_a_video_goes_through, 1);
+    add_test(ON_BOTH, frames_keep_their_order, 2);
     add_test(ON_BOTH, info_and_help_answer, 1);
     add_test(ON_CPU, a_failure_is_explained_and_changes_no_file, COUNT_OF(failures));
+    add_command_file_suite();
     add_video_suite();
 }
 
 int main(void)
 {
-    char program[PATH_MAX];
-    char data[PATH_MAX];
-    char scratch[] = "/tmp/cvgpu-test-XXXXXX";
-    if (!realpath("/proc/self/exe", program) || !realpath(path_in_data("").text, data) ||
-        !mkdtemp(scratch) || chdir(scratch)) {
-        perror("cannot set up the command's tests");
-        return EXIT_FAILURE;
-    }
-    setenv("BIN", dirname(program), 1);
-    setenv("CVGPU_DATA", data, 1);
-    setenv("FACES", cascade_path("frontalface_default").text, 1);
-    setenv("CLIP", path_in_data("clip.avi").text, 1);
-    setenv("SCRATCH", scratch, 1);
-    const int status = run_tests(add_suites);
-    return system("rm -r \"$SCRATCH\"") ? EXIT_FAILURE : status; // NOLINT(cert-env33-c)
+    return run_shell_tests(add_suites);
 }

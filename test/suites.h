@@ -14,6 +14,7 @@ void add_interop_suite(void);
 void add_hog_suite(void);
 void add_hog_window_suite(void);
 void add_hog_file_suite(void);
+void add_command_file_suite(void);
 void add_video_suite(void);
 void add_filter_suite(void);
 void add_filter_sweep_suite(void);

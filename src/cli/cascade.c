@@ -2,14 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "output_file.h"
+#include "cli.h"
 
 int run_cascade(const arguments *args)
 {
     const char *const path = args->paths[0];
     const char *const output = args->options[OPTION_OUTPUT];
-    if (output && !output_differs_from_input(output, path))
-        return EXIT_FAILURE;
     cvg_cascade_params params = cvg_cascade_defaults();
     params.device = CVG_DEVICE_CPU;
     cvg_cascade *cascade = NULL;

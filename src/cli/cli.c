@@ -12,10 +12,12 @@
 
 static void print_message(const char *format, va_list values)
 {
+    flockfile(stderr);
     progress_clear();
     fputs("cvgpu: ", stderr);
     vfprintf(stderr, format, values);
     fputc('\n', stderr);
+    funlockfile(stderr);
 }
 
 bool complain(const char *format, ...)

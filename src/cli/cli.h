@@ -25,6 +25,7 @@ typedef enum option_id {
     OPTION_NORMALIZE,
     OPTION_BORDER,
     OPTION_CHANNELS,
+    OPTION_PARTIAL,
     OPTION_CASCADE,
     OPTION_MIN_SIZE,
     OPTION_MAX_SIZE,
@@ -39,7 +40,7 @@ typedef enum option_id {
 } option_id;
 
 typedef struct arguments {
-    char *const *paths;
+    const char *paths[2];              /* IN and OUT */
     const char *options[OPTION_COUNT]; /* null if not given */
     const char *column_taps;           /* the second value of --separable */
     int device;

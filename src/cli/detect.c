@@ -35,20 +35,17 @@ static bool print_boxes(long frame, const cvg_box *boxes, size_t count)
     return !fflush(stdout) || complain("cannot write to standard output");
 }
 
-static bool draw_boxes(const cvg_mat *frame, const cvg_box *boxes, size_t count,
-                       media_writer *writer)
+static bool draw_boxes(const cvg_mat *frame, const cvg_box *boxes, size_t count, cvg_mat *canvas)
 {
-    cvg_mat canvas;
-    if (!media_canvas(frame, 1, 1, &canvas))
+    cvg_mat_release(canvas);
+    if (!media_canvas(frame, 1, 1, canvas))
         return false;
     for (size_t i = 0; i < count; i++)
-        media_draw_box(&canvas, boxes[i].rect);
-    const bool written = media_write(writer, &canvas);
-    cvg_mat_release(&canvas);
-    return written;
+        media_draw_box(canvas, boxes[i].rect);
+    return true;
 }
 
-static bool detect_in_frame(void *context, long index, const cvg_mat *frame, media_writer *writer)
+static bool detect_in_frame(void *context, long index, const cvg_mat *frame, cvg_mat *result)
 {
     const job *const work = context;
     const cvg_status status =
@@ -59,7 +56,7 @@ static bool detect_in_frame(void *context, long index, const cvg_mat *frame, med
     size_t count;
     return succeeded(status, work->input) &&
            succeeded(cvg_detections_fetch(work->detections, &boxes, &count), work->input) &&
-           print_boxes(index, boxes, count) && (!writer || draw_boxes(frame, boxes, count, writer));
+           print_boxes(index, boxes, count) && (!result || draw_boxes(frame, boxes, count, result));
 }
 
 /* The options of both kinds, after refusing those from `first` to `last`, which are the other's. */
@@ -124,7 +121,7 @@ int run_detect(const arguments *args)
     if (status == EXIT_SUCCESS)
         status = exit_status_of_creation(cvg_detections_create(&work.detections));
     if (status == EXIT_SUCCESS)
-        status = for_each_frame(work.input, options[OPTION_DRAW],
+        status = for_each_frame(args, options[OPTION_DRAW],
                                 work.hog ? cvg_hog_detector_device(work.hog)
                                          : cvg_cascade_device(work.cascade),
                                 detect_in_frame, &work);

@@ -10,7 +10,6 @@ typedef struct job {
     cvg_filter_params params;
     cvg_kernel kernel;
     cvg_filter *filter;
-    cvg_mat result;
 } job;
 
 static bool read_channel_mask(const char *text, unsigned *mask)
@@ -57,13 +56,12 @@ static cvg_status make_filter(job *work, cvg_depth depth, int channels)
     return cvg_filter_create(&work->params, &work->kernel, 1, &work->filter);
 }
 
-static bool filter_frame(void *context, long index, const cvg_mat *frame, media_writer *writer)
+static bool filter_frame(void *context, long index, const cvg_mat *frame, cvg_mat *result)
 {
     job *const work = context;
     return (index > 0 ||
             succeeded(make_filter(work, frame->depth, frame->channels), work->input)) &&
-           succeeded(cvg_filter_apply(work->filter, frame, &work->result, NULL), work->input) &&
-           media_write(writer, &work->result);
+           succeeded(cvg_filter_apply(work->filter, frame, result, NULL), work->input);
 }
 
 int run_filter(const arguments *args)
@@ -79,15 +77,13 @@ int run_filter(const arguments *args)
             "--border is '%s', not reflect101, reflect, replicate, wrap or constant[,VALUE]",
             border);
 
-    /* A first filter, for any frame, finds what is wrong with the options before a file is opened.
-     */
+    /* A first filter finds what is wrong with the options before a file is opened. */
     int status = read_kernel_option(args, &work.kernel);
     if (status == EXIT_SUCCESS)
         status = exit_status_of_creation(make_filter(&work, CVG_8U, 4));
     if (status == EXIT_SUCCESS)
-        status = for_each_frame(work.input, args->paths[1], cvg_filter_device(work.filter),
-                                filter_frame, &work);
-    cvg_mat_release(&work.result);
+        status = for_each_frame(args, args->paths[1], cvg_filter_device(work.filter), filter_frame,
+                                &work);
     cvg_filter_destroy(work.filter);
     return status;
 }

@@ -10,7 +10,7 @@
 enum { ZOOM = 2 };
 
 /* Version 1.0 of NumPy's format. The blocks are packed, as any mat allocated on the host. */
-static bool write_npy(const arguments *args, const cvg_mat *blocks, cvg_hog_shape shape)
+static bool write_npy(const char *path, const cvg_mat *blocks, cvg_hog_shape shape)
 {
     char header[128];
     const char start[] = {'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, sizeof header - 10, 0};
@@ -23,10 +23,9 @@ static bool write_npy(const arguments *args, const cvg_mat *blocks, cvg_hog_shap
     memcpy(header + sizeof start, description, length);
     header[sizeof header - 1] = '\n';
 
-    output_file file;
-    return output_begin(&file, args->options[OPTION_OUTPUT], args->paths[0]) &&
-           output_end(&file, output_write(&file, header, sizeof header, blocks->data,
-                                          blocks->step * blocks->rows));
+    const output_file *const file = output_begin(path);
+    return file &&
+           output_write(file, header, sizeof header, blocks->data, blocks->step * blocks->rows);
 }
 
 /* A stroke for each bin, along the edge that it stands for. */
@@ -80,27 +79,24 @@ static bool describe_picture(const arguments *args, const cvg_hog_params *params
     const char *const picture = args->options[OPTION_PICTURE];
     if (media_is_video(reader))
         return complain("%s is a video, and hog takes a picture", path);
-    cvg_mat frame;
+    cvg_mat frame = {0};
     cvg_mat blocks = {0};
     cvg_hog_shape shape;
     const bool done =
         media_read(reader, &frame) &&
         succeeded(cvg_hog_get_shape(hog, (cvg_size){frame.cols, frame.rows}, &shape), path) &&
         succeeded(cvg_hog_blocks(hog, &frame, &blocks, NULL), path) &&
-        write_npy(args, &blocks, shape) &&
+        write_npy(args->options[OPTION_OUTPUT], &blocks, shape) &&
         (!picture || write_picture(picture, reader, params, &frame, &blocks, shape));
     cvg_mat_release(&blocks);
+    cvg_mat_release(&frame);
     return done;
 }
 
 int run_hog(const arguments *args)
 {
-    const char *const output = args->options[OPTION_OUTPUT];
-    const char *const picture = args->options[OPTION_PICTURE];
-    if (!output)
+    if (!args->options[OPTION_OUTPUT])
         return wrong_usage("hog needs -o FILE");
-    if (picture && !strcmp(picture, output))
-        return wrong_usage("-o and --picture name the same file");
     cvg_hog_params params = cvg_hog_defaults();
     params.device = args->device;
     params.signed_gradients = args->options[OPTION_SIGNED] != NULL;

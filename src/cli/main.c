@@ -1,10 +1,13 @@
 /* The cvgpu command: from the command line to a subcommand. */
 #include <getopt.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli.h"
+#include "output_file.h"
+#include "overwrites.h"
 #include "progress.h"
 
 static const char help[] =
@@ -53,6 +56,7 @@ static const char help[] =
     "info: prints versions and devices\n"
     "\n"
     "  --device auto|cpu|N   where to run (default: a GPU if there is one)\n"
+    "  --partial             filter, detect: accept a video that ends early\n"
     "  -h, --help\n"
     "\n"
     "The exit status is 0 on success, 1 on failure and 2 for wrong usage.\n";
@@ -74,6 +78,7 @@ static const struct option long_options[] = {
     [OPTION_NORMALIZE] = {"normalize", no_argument, NULL, 0},
     [OPTION_BORDER] = {"border", required_argument, NULL, 0},
     [OPTION_CHANNELS] = {"channels", required_argument, NULL, 0},
+    [OPTION_PARTIAL] = {"partial", no_argument, NULL, 0},
     [OPTION_CASCADE] = {"cascade", required_argument, NULL, 0},
     [OPTION_MIN_SIZE] = {"min-size", required_argument, NULL, 0},
     [OPTION_MAX_SIZE] = {"max-size", required_argument, NULL, 0},
@@ -101,8 +106,8 @@ typedef struct subcommand {
 
 static const subcommand subcommands[] = {
     {"hog", "one path, IMAGE", 1, OPTION_OUTPUT, OPTION_SIGNED, run_hog},
-    {"filter", "two paths, IN and OUT", 2, OPTION_GAUSSIAN, OPTION_CHANNELS, run_filter},
-    {"detect", "one path, IN", 1, OPTION_CASCADE, OPTION_DRAW, run_detect},
+    {"filter", "two paths, IN and OUT", 2, OPTION_GAUSSIAN, OPTION_PARTIAL, run_filter},
+    {"detect", "one path, IN", 1, OPTION_PARTIAL, OPTION_DRAW, run_detect},
     {"cascade", "one path, FILE", 1, OPTION_OUTPUT, OPTION_OUTPUT, run_cascade},
     {"info", "no path", 0, OPTION_DEVICE, OPTION_DEVICE, run_info}};
 
@@ -120,7 +125,8 @@ static bool read_device(const char *text, int *device)
     return true;
 }
 
-static int run_subcommand(const subcommand *command, int path_count, arguments *args)
+static int run_subcommand(const subcommand *command, char *const *paths, int path_count,
+                          arguments *args)
 {
     if (path_count != command->path_count)
         return wrong_usage("%s takes %s, and got %d", command->name, command->paths, path_count);
@@ -130,7 +136,10 @@ static int run_subcommand(const subcommand *command, int path_count, arguments *
     if (!read_device(args->options[OPTION_DEVICE], &args->device))
         return wrong_usage("--device is '%s', not auto, cpu or a GPU's number",
                            args->options[OPTION_DEVICE]);
-    return command->run(args);
+    for (int i = 0; i < path_count; i++)
+        args->paths[i] = paths[i];
+    const bool prints = !args->paths[1] && !args->options[OPTION_OUTPUT];
+    return outputs_are_safe(args, prints) ? command->run(args) : EXIT_FAILURE;
 }
 
 static int run(int argc, char **argv)
@@ -154,19 +163,21 @@ static int run(int argc, char **argv)
     }
     if (optind == argc)
         return wrong_usage("name a job: hog, filter, detect, cascade or info");
-    args.paths = argv + optind + 1;
     for (size_t i = 0; i < sizeof subcommands / sizeof *subcommands; i++)
         if (!strcmp(argv[optind], subcommands[i].name))
-            return run_subcommand(&subcommands[i], argc - optind - 1, &args);
+            return run_subcommand(&subcommands[i], argv + optind + 1, argc - optind - 1, &args);
     return wrong_usage("there is no job '%s': choose hog, filter, detect, cascade or info",
                        argv[optind]);
 }
 
 int main(int argc, char **argv)
 {
-    const int status = run(argc, argv);
+    signal(SIGXFSZ, SIG_IGN); /* so that a limit on file size fails a write, as a full disk does */
+    int status = run(argc, argv);
     progress_clear();
     if (status == EXIT_SUCCESS && (fflush(stdout) || ferror(stdout)))
-        return !complain("cannot write to standard output");
+        status = !complain("cannot write to standard output");
+    if (!outputs_end(status == EXIT_SUCCESS) && status == EXIT_SUCCESS)
+        status = EXIT_FAILURE;
     return status;
 }

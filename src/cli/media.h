@@ -13,17 +13,21 @@ media_reader *media_open(const char *path);
 bool media_is_video(const media_reader *reader);
 /* What the file claims, or 0. */
 long media_frame_count(const media_reader *reader);
-/* The frame is the reader's, until the next call. After the last it is empty. */
+/* `frame`, which the caller releases, is empty or an earlier frame to reuse. After the last it is
+ * empty. */
 bool media_read(media_reader *reader, cvg_mat *frame);
+/* After the last frame: complains if the file says that it has more. */
+bool media_read_it_all(const media_reader *reader);
 void media_close(media_reader *reader);
 
 /* A picture or a video, whichever `source` is. */
 media_writer *media_create(const char *path, const media_reader *source);
 bool media_write(media_writer *writer, const cvg_mat *frame);
-/* Keeps the file only if `whole`, and returns whether it did. Takes NULL. */
+/* Returns whether `whole` is true and the file is whole too. Takes NULL. */
 bool media_finish(media_writer *writer, bool whole);
 
-/* Makes `canvas`, which the caller releases, a BGR copy of the frame times `brightness`. */
+/* Makes `canvas`, which the caller releases, the frame in BGR times `brightness`. Without a zoom it
+ * may be made in the frame's own pixels. */
 bool media_canvas(const cvg_mat *frame, double zoom, double brightness, cvg_mat *canvas);
 void media_draw_box(const cvg_mat *canvas, cvg_rect box);
 void media_draw_stroke(const cvg_mat *canvas, double x, double y, double dx, double dy);

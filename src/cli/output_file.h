@@ -1,4 +1,5 @@
-/* An output is written under a temporary name and takes its own only when it is whole. */
+/* Outputs are written under temporary names, and take their own only when the job has succeeded.
+ * A function that fails has complained. */
 #ifndef CVG_CLI_OUTPUT_FILE_H
 #define CVG_CLI_OUTPUT_FILE_H
 
@@ -12,20 +13,24 @@ typedef struct output_file {
     const char *name;       /* as the user gave it */
     char target[PATH_MAX];  /* with links followed */
     char writing[PATH_MAX]; /* write here; it has the name's extension */
+    bool temporary;         /* false for a pipe or a device, which is written as it is */
 } output_file;
 
-/* Complains if not. */
-bool output_differs_from_input(const char *name, const char *input);
+/* The file that writing to `name` reaches, which need not exist. False with errno set. */
+bool output_target(const char *name, char target[PATH_MAX]);
 
-/* Refuses to replace the file `input`. One output is open at a time. */
-bool output_begin(output_file *file, const char *name, const char *input);
+/* NULL on failure. The result lives until outputs_end. */
+const output_file *output_begin(const char *name);
 
-/* Puts the file in place if `whole`, and removes it if not. Returns whether it is in place. */
-bool output_end(output_file *file, bool whole);
-
-/* Writes the two parts, one after the other, to the file's temporary name. */
+/* Writes the two parts, one after the other. */
 bool output_write(const output_file *file, const void *head, size_t head_size, const void *body,
                   size_t body_size);
+
+/* For a writer that keeps its errors to itself: fails if the file could not be any longer. */
+bool output_has_room(const output_file *file);
+
+/* Puts every output in place if `keep`, and removes them if not. Returns whether they are. */
+bool outputs_end(bool keep);
 
 CVG_END_C
 

@@ -5,7 +5,7 @@
 
 #include <cvgpu/device.h>
 
-static bool showing;
+static bool showing; /* under the lock of stderr */
 
 void progress_show(long done, long total, int device)
 {
@@ -17,13 +17,17 @@ void progress_show(long done, long total, int device)
         snprintf(of_total, sizeof of_total, " of %ld", total);
     if (device != CVG_DEVICE_CPU)
         snprintf(place, sizeof place, "GPU %d", device);
+    flockfile(stderr);
     fprintf(stderr, "\rframe %ld%s on %s\033[K", done, of_total, place);
     showing = true;
+    funlockfile(stderr);
 }
 
 void progress_clear(void)
 {
+    flockfile(stderr);
     if (showing)
         fputs("\r\033[K", stderr);
     showing = false;
+    funlockfile(stderr);
 }

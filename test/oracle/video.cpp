@@ -1,6 +1,7 @@
 #include "oracle/video.h"
 
 #include <opencv2/videoio.hpp>
+#include <opencv2/videoio/registry.hpp>
 
 #include <cvgpu/opencv.hpp>
 
@@ -10,6 +11,10 @@ cvg_mat video_frame(const char *path, int index)
     while (index--)
         video.grab();
     cv::Mat frame;
-    video.read(frame);
-    return cv::cvgpu::share(frame);
+    return video.read(frame) ? cv::cvgpu::share(frame) : cvg_mat{};
+}
+
+bool opencv_has_ffmpeg(void)
+{
+    return cv::videoio_registry::hasBackend(cv::CAP_FFMPEG);
 }

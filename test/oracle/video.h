@@ -6,8 +6,10 @@
 
 CVG_BEGIN_C
 
-/* Of a Motion JPEG file. */
+/* Of a Motion JPEG file; empty past its end. */
 cvg_mat video_frame(const char *path, int index);
+
+bool opencv_has_ffmpeg(void);
 
 CVG_END_C
 

@@ -1,0 +1,63 @@
+#include "support/shell.h"
+
+#include <libgen.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "support/data.h"
+
+char shell_output[1 << 16];
+
+int shell(const char *format, ...)
+{
+    char command[1024];
+    va_list values;
+    va_start(values, format);
+    const int length = vsnprintf(command, sizeof command, format, values);
+    va_end(values);
+    ck_assert_uint_lt(length, sizeof command);
+    char line[2 * sizeof command];
+    snprintf(line, sizeof line, "cvgpu() { \"$BIN/cvgpu\" --device %s \"$@\"; }; { %s; } 2>&1",
+             test_device == CVG_DEVICE_CPU ? "cpu" : "0", command);
+    FILE *const pipe = popen(line, "r"); // NOLINT(cert-env33-c)
+    ck_assert_ptr_nonnull(pipe);
+    shell_output[fread(shell_output, 1, sizeof shell_output - 1, pipe)] = '\0';
+    const int status = pclose(pipe);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+cvg_mat write_picture(const char *path, cvg_rect area, int channels)
+{
+    const cvg_mat frame = real_frame(area, channels);
+    FILE *const file = fopen(path, "wb");
+    fprintf(file, "P%d %d %d 255\n", channels == 3 ? 6 : 5, frame.cols, frame.rows);
+    for (int i = 0; i < frame.rows * frame.cols; i++)
+        for (int channel = channels - 1; channel >= 0; channel--)
+            fputc(((unsigned char *)frame.data)[i * channels + channel], file);
+    fclose(file);
+    return frame;
+}
+
+int run_shell_tests(void (*add_suites)(void))
+{
+    char program[PATH_MAX];
+    char data[PATH_MAX];
+    char scratch[] = "/tmp/cvgpu-test-XXXXXX";
+    if (!realpath("/proc/self/exe", program) || !realpath(path_in_data("").text, data) ||
+        !mkdtemp(scratch) || chdir(scratch)) {
+        perror("cannot set up the command's tests");
+        return EXIT_FAILURE;
+    }
+    setenv("BIN", dirname(program), 1);
+    setenv("CVGPU_DATA", data, 1);
+    setenv("FACES", cascade_path("frontalface_default").text, 1);
+    setenv("CLIP", path_in_data("clip.avi").text, 1);
+    setenv("STREET", path_in_data("street.avi").text, 1);
+    setenv("SCRATCH", scratch, 1);
+    const int status = run_tests(add_suites);
+    return system("rm -r \"$SCRATCH\"") ? EXIT_FAILURE : status; // NOLINT(cert-env33-c)
+}

@@ -1,0 +1,22 @@
+/* The cvgpu command, which lies beside the test program, run as a user runs it. */
+#ifndef CVG_TEST_SHELL_H
+#define CVG_TEST_SHELL_H
+
+#include "support/runner.h"
+
+/* stdout and stderr of the latest command. */
+extern char shell_output[];
+
+/* Runs in a scratch folder, where `cvgpu` uses the test's device, $FACES is a cascade, and $CLIP
+ * and $STREET are videos of 4 and 50 frames. Returns the exit status. */
+int shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#define ASSERT_RUNS(...) ck_assert_msg(shell(__VA_ARGS__) == 0, "%.500s", shell_output)
+
+/* Saves that area of the mosaic as a PNM file, and returns it. */
+cvg_mat write_picture(const char *path, cvg_rect area, int channels);
+
+/* As run_tests, in the scratch folder. */
+int run_shell_tests(void (*add_suites)(void));
+
+#endif
