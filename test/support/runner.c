@@ -9,7 +9,8 @@ cvg_memory test_memory;
 
 static SRunner *runner;
 static TCase *cpu_cases, *gpu_cases;
-static int skipped;
+static bool suite_chosen;
+static int skipped, without_gpu;
 static uint64_t random_state;
 
 void assert_failure(cvg_status got, cvg_status expected, const char *words, const char *file,
@@ -32,8 +33,23 @@ static void use_gpu(void)
     test_memory = CVG_MEMORY_DEVICE;
 }
 
+/* Whether Check would run what has that name. */
+static bool chosen(const char *variable, const char *name)
+{
+    const char *const wanted = getenv(variable);
+    return !wanted || !strcmp(wanted, name);
+}
+
+static int chosen_rows(int devices, int rows)
+{
+    return rows * suite_chosen *
+           ((devices & ON_CPU && chosen("CK_RUN_CASE", "cpu")) +
+            (devices & ON_GPU && chosen("CK_RUN_CASE", "gpu")));
+}
+
 void start_suite(const char *name)
 {
+    suite_chosen = chosen("CK_RUN_SUITE", name);
     Suite *const suite = suite_create(name);
     cpu_cases = tcase_create("cpu");
     gpu_cases = tcase_create("gpu");
@@ -50,16 +66,18 @@ void add_test(int devices, const TTest *test, int rows)
         tcase_add_loop_test(cpu_cases, test, 0, rows);
     if (devices & ON_GPU && cvg_gpu_count())
         tcase_add_loop_test(gpu_cases, test, 0, rows);
-    else if (devices & ON_GPU)
-        skipped += rows;
+    else
+        without_gpu += chosen_rows(devices & ON_GPU, rows);
 }
 
 void add_test_if(bool possible, const char *needs, int devices, const TTest *test, int rows)
 {
-    if (possible)
+    if (possible) {
         add_test(devices, test, rows);
-    else
-        printf("Not run: %s needs %s\n", test->name, needs);
+    } else if (chosen_rows(devices, rows)) {
+        printf("Skipped: %s needs %s\n", test->name, needs);
+        skipped += chosen_rows(devices, rows);
+    }
 }
 
 int run_tests(void (*add_suites)(void))
@@ -74,10 +92,11 @@ int run_tests(void (*add_suites)(void))
     cvg_release_thread_scratch();
 
     const char *const required = getenv("CVGPU_REQUIRE_GPU");
-    if (skipped && required && !strcmp(required, "1")) {
+    if (without_gpu && required && !strcmp(required, "1")) {
         puts("There is no GPU, and CVGPU_REQUIRE_GPU=1 makes its cases fail");
-        failed += skipped;
-        skipped = 0;
+        failed += without_gpu;
+    } else {
+        skipped += without_gpu;
     }
     printf("%d passed, %d failed, %d skipped\n", passed, failed, skipped);
     return failed || !passed ? EXIT_FAILURE : EXIT_SUCCESS;
