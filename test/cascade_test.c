@@ -243,7 +243,7 @@ START_TEST(the_mask_is_what_the_records_give)
     ck_assert(wrong == 0 && passing > 0 && passing < mask.rows * mask.cols);
     check_guards_and_release(&input);
     cvg_mat *const mats[] = {&frame, &results[0], &results[1], &mask, &integrals};
-    for (int i = 0; i < COUNT_OF(mats); i++)
+    for (int i = 0; i < COUNT_OF(mats); i++) // NOLINT(bugprone-sizeof-expression)
         cvg_mat_release(mats[i]);
     cvg_cascade_destroy(cascade);
     free(xml);

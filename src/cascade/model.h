@@ -34,9 +34,9 @@ bool cvg_is_nvbin(const char *bytes, size_t size);
 cvg_status cvg_read_nvbin(const char *bytes, size_t size, cvg_model *model);
 cvg_status cvg_read_xml(const char *text, size_t size, cvg_model *model);
 
-/* `model` is a cvg_model; these are for cvg_save_model_file. */
-cvg_status cvg_write_nvbin(const void *model, FILE *file);
-cvg_status cvg_write_xml(const void *model, FILE *file);
+/* `context` is a cvg_model; these are for cvg_save_model_file. */
+cvg_status cvg_write_nvbin(const void *context, FILE *file);
+cvg_status cvg_write_xml(const void *context, FILE *file);
 
 /* Refuses what could make a scan loop, read outside its window or compare a NaN. */
 cvg_status cvg_model_check(const cvg_model *model);

@@ -32,7 +32,7 @@ typedef struct cvg_tile_scan {
     cvg_scan_output out;
 } cvg_tile_scan;
 
-cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *scan, const cvg_pyramid_batch *batch);
+cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_pyramid_batch *batch);
 int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *batch, void *stream);
 
 /* After the last level on a GPU: removes the hits that OpenCV's scan would have stepped over. */

@@ -92,6 +92,7 @@ static bool choose_units(cvg_filter *filter, cvg_band_taps *band, double units[2
         double low_sum = 0;
         double low_size = 0;
         for (int y = 0; y < taps->height; y++) {
+            // NOLINTNEXTLINE(bugprone-signed-char-misuse,cert-str34-c): a signed digit
             const int low = (int8_t)digit_of(column_taps[y] / column.unit, false);
             low_sum += low;
             low_size += abs(low);

@@ -146,7 +146,7 @@ CVG_INLINE float cvg_hog_share(int pixel, int cell, float per_cell_side)
     return 1 - fabsf(((float)pixel + 0.5F) * per_cell_side - ((float)cell + 0.5F));
 }
 
-cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *job, const cvg_pyramid_batch *batch);
+cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *plan, const cvg_pyramid_batch *batch);
 int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, const cvg_pyramid_batch *batch,
                                 void *stream);
 

@@ -47,9 +47,9 @@ void oracle_hog_descriptors(const cvg_hog_params *params, const cvg_mat *frame,
                             const cvg_point *places, int count, cvg_mat *descriptors)
 {
     const cv::HOGDescriptor hog = descriptor_of(*params, nullptr);
-    std::vector<cv::Point> points;
+    std::vector<cv::Point> points(count);
     for (int i = 0; i < count; i++)
-        points.emplace_back(places[i].x, places[i].y);
+        points[i] = {places[i].x, places[i].y};
     std::vector<float> values;
     hog.compute(without_alpha(toMat(*frame)), values, window_stride_of(*params),
                 size_of(params->padding), points);
@@ -118,5 +118,7 @@ void oracle_hog_save(const char *path, const cvg_hog_params *params, const cvg_m
 
 void oracle_hog_resave(const char *from, const char *to)
 {
-    cv::HOGDescriptor(from).save(to);
+    cv::HOGDescriptor hog;
+    CV_Assert(hog.load(from));
+    hog.save(to);
 }
