@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static double taps[(CVG_MAX_2D_SIDE + 1) * CVG_MAX_2D_SIDE];
 
@@ -12,7 +13,8 @@ static int read_taps(const char *what, const char **text, const char *ends, doub
     const char *at = *text;
     const int count = read_numbers(text, ends, values, room);
     if (count < 0) {
-        wrong_usage("%s is not a list of up to %d numbers", what, room);
+        wrong_usage("%s is '%.*s', not a list of up to %d numbers such as -0.25", what,
+                    (int)strcspn(at, ends), at, room);
         return -1;
     }
     /* "0,5 0,5" is two numbers with decimal commas, not four. */
@@ -28,15 +30,19 @@ static int read_taps(const char *what, const char **text, const char *ends, doub
     return count;
 }
 
-static int read_2d(const char *text, cvg_kernel *kernel)
+static int read_2d(const char *start, cvg_kernel *kernel)
 {
+    const char *text = start;
     int width = 0;
     int height = 0;
+    int lines = 0; /* that have numbers */
+    bool new_line = true;
     for (; *text && height <= CVG_MAX_2D_SIDE; text += *text != '\0') {
+        new_line |= text > start && text[-1] != ';';
         char what[32];
         snprintf(what, sizeof what, "row %d of --kernel", height + 1);
         const int count =
-            read_taps(what, &text, ";\n", taps + (ptrdiff_t)height * width, CVG_MAX_2D_SIDE);
+            read_taps(what, &text, ";\r\n", taps + (ptrdiff_t)height * width, CVG_MAX_2D_SIDE);
         if (count < 0)
             return EXIT_USAGE;
         if (count == 0)
@@ -45,7 +51,15 @@ static int read_2d(const char *text, cvg_kernel *kernel)
             return wrong_usage("%s has %d numbers, and row 1 has %d", what, count, width);
         width = count;
         height++;
+        lines += new_line;
+        new_line = false;
     }
+    /* A spreadsheet's "1;2" over "3;4" is two rows, not four. */
+    if (lines > 1 && lines < height)
+        return wrong_usage("--kernel has semicolons within lines as well as line breaks, and both "
+                           "end a row: put spaces between the numbers of a row");
+    if (height == 0)
+        return wrong_usage("--kernel has no numbers");
     *kernel = cvg_kernel_2d(taps, width, height);
     return EXIT_SUCCESS;
 }
