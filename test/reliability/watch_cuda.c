@@ -1,0 +1,149 @@
+/* The stand-ins for the CUDA runtime. */
+#include <stdlib.h>
+
+#include <cuda_runtime_api.h>
+
+#include "reliability/watch.h"
+
+enum { MOST_KERNELS = 1024 };
+
+kernel_record kernel_records[MOST_KERNELS];
+int kernel_count;
+bool recording_launches;
+
+size_t free_device_bytes(void)
+{
+    size_t available = 0;
+    size_t total;
+    cudaMemGetInfo(&available, &total);
+    return available;
+}
+
+/* A refusal asks for far too much, so that CUDA fails as it really does. */
+static const size_t too_many = (size_t)1 << 22;
+
+WRAP(cudaMalloc);
+cudaError_t watched_cudaMalloc(void **data, size_t size)
+{
+    return real_cudaMalloc(data, note_allocation(DEVICE_MEMORY, size) ? size : too_many * too_many);
+}
+
+WRAP(cudaMallocPitch);
+cudaError_t watched_cudaMallocPitch(void **data, size_t *pitch, size_t width, size_t height)
+{
+    if (!note_allocation(DEVICE_MEMORY, width * height))
+        width = height = too_many;
+    return real_cudaMallocPitch(data, pitch, width, height);
+}
+
+WRAP(cudaMallocHost);
+cudaError_t watched_cudaMallocHost(void **data, size_t size)
+{
+    return note_allocation(PINNED_MEMORY, size) ? real_cudaMallocHost(data, size)
+                                                : cudaErrorMemoryAllocation;
+}
+
+WRAP(cudaFree);
+cudaError_t watched_cudaFree(void *data)
+{
+    if (data)
+        note_release(DEVICE_MEMORY);
+    return real_cudaFree(data);
+}
+
+WRAP(cudaFreeHost);
+cudaError_t watched_cudaFreeHost(void *data)
+{
+    note_release(PINNED_MEMORY);
+    return real_cudaFreeHost(data);
+}
+
+WRAP(cudaStreamCreateWithFlags);
+cudaError_t watched_cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+{
+    return note_allocation(STREAM_OR_EVENT, 0) ? real_cudaStreamCreateWithFlags(stream, flags)
+                                               : cudaErrorMemoryAllocation;
+}
+
+WRAP(cudaStreamCreate);
+cudaError_t watched_cudaStreamCreate(cudaStream_t *stream)
+{
+    return watched_cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+}
+
+WRAP(cudaStreamDestroy);
+cudaError_t watched_cudaStreamDestroy(cudaStream_t stream)
+{
+    note_release(STREAM_OR_EVENT);
+    return real_cudaStreamDestroy(stream);
+}
+
+WRAP(cudaEventCreateWithFlags);
+cudaError_t watched_cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags)
+{
+    return note_allocation(STREAM_OR_EVENT, 0) ? real_cudaEventCreateWithFlags(event, flags)
+                                               : cudaErrorMemoryAllocation;
+}
+
+WRAP(cudaEventDestroy);
+cudaError_t watched_cudaEventDestroy(cudaEvent_t event)
+{
+    note_release(STREAM_OR_EVENT);
+    return real_cudaEventDestroy(event);
+}
+
+WRAP(cudaStreamSynchronize);
+cudaError_t watched_cudaStreamSynchronize(cudaStream_t stream)
+{
+    note_wait();
+    return real_cudaStreamSynchronize(stream);
+}
+
+WRAP(cudaEventSynchronize);
+cudaError_t watched_cudaEventSynchronize(cudaEvent_t event)
+{
+    note_wait();
+    return real_cudaEventSynchronize(event);
+}
+
+WRAP(cudaDeviceSynchronize);
+cudaError_t watched_cudaDeviceSynchronize(void)
+{
+    note_wait();
+    return real_cudaDeviceSynchronize();
+}
+
+WRAP(cudaLaunchKernelExC);
+cudaError_t watched_cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                        void **arguments)
+{
+    for (int i = 0; recording_launches && i < kernel_count; i++) {
+        kernel_record *const record = &kernel_records[i];
+        struct cudaFuncAttributes attributes;
+        if (record->address != kernel || cudaFuncGetAttributes(&attributes, kernel))
+            continue;
+        const size_t bytes = attributes.sharedSizeBytes + config->dynamicSmemBytes;
+        record->launches++;
+        if (bytes > record->most_shared_bytes)
+            record->most_shared_bytes = bytes;
+    }
+    return real_cudaLaunchKernelExC(config, kernel, arguments);
+}
+
+/* nvcc's start-up code calls this for each kernel: see crt/host_runtime.h. */
+typedef void registration(void **module, const char *address, char *device_function,
+                          const char *name, int thread_limit, void *thread, void *block,
+                          void *block_size, void *grid_size, int *warp_size);
+registration real_register __asm__("__real___cudaRegisterFunction");
+registration watched_register __asm__("__wrap___cudaRegisterFunction");
+
+void watched_register(void **module, const char *address, char *device_function, const char *name,
+                      int thread_limit, void *thread, void *block, void *block_size,
+                      void *grid_size, int *warp_size)
+{
+    if (kernel_count == MOST_KERNELS)
+        abort();
+    kernel_records[kernel_count++] = (kernel_record){address, name, 0, 0};
+    real_register(module, address, device_function, name, thread_limit, thread, block, block_size,
+                  grid_size, warp_size);
+}
