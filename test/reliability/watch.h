@@ -67,9 +67,11 @@ bool note_allocation(resource kind, size_t bytes);
 void note_release(resource kind);
 void note_wait(void);
 
-/* Declares real_NAME and watched_NAME, for the linker's --wrap=NAME. */
+/* Declares real_NAME and watched_NAME, for the linker's --wrap=NAME. It refuses a hidden stand-in
+ * for a name that a shared library uses too. */
 #define WRAP(name)                                                                                 \
-    __typeof__(name) real_##name __asm__("__real_" #name), watched_##name __asm__("__wrap_" #name)
+    CVG_API __typeof__(name) real_##name __asm__("__real_" #name),                                 \
+        watched_##name __asm__("__wrap_" #name)
 
 CVG_END_C
 

@@ -135,7 +135,7 @@ typedef void registration(void **module, const char *address, char *device_funct
                           const char *name, int thread_limit, void *thread, void *block,
                           void *block_size, void *grid_size, int *warp_size);
 registration real_register __asm__("__real___cudaRegisterFunction");
-registration watched_register __asm__("__wrap___cudaRegisterFunction");
+CVG_API registration watched_register __asm__("__wrap___cudaRegisterFunction");
 
 void watched_register(void **module, const char *address, char *device_function, const char *name,
                       int thread_limit, void *thread, void *block, void *block_size,

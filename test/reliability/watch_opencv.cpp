@@ -11,7 +11,7 @@ using cv::Mat;
 using cv::cuda::GpuMat;
 
 void *real_new(size_t size) __asm__("__real__Znwm");
-void *watched_new(size_t size) __asm__("__wrap__Znwm");
+CVG_API void *watched_new(size_t size) __asm__("__wrap__Znwm");
 
 void *watched_new(size_t size)
 {
