@@ -109,7 +109,8 @@ static uint64_t save_and_load_a_cascade(const void *xml)
 {
     cvg_cascade_params params = cvg_cascade_defaults();
     params.device = test_device;
-    cvg_cascade *cascades[4];
+    enum { CASCADES = 4 };
+    cvg_cascade *cascades[CASCADES];
     cvg_haar_records records;
     cvg_cascade_info info;
     STEP(cvg_cascade_load_memory(&params, xml, strlen(xml), &cascades[0]));
@@ -122,7 +123,7 @@ static uint64_t save_and_load_a_cascade(const void *xml)
         remove(path.text);
     }
     STEP(cvg_cascade_get_info(cascades[3], &info));
-    for (int i = 0; i < COUNT_OF(cascades); i++)
+    for (int i = 0; i < CASCADES; i++)
         cvg_cascade_destroy(cascades[i]);
     return info.nodes;
 }
