@@ -10,7 +10,7 @@ if(CVGPU_HAVE_CUDA)
     # A static runtime's own calls to malloc would be wrapped too.
     set_target_properties(cvgpu-reliability-tests PROPERTIES CUDA_RUNTIME_LIBRARY Shared)
     list(APPEND wrapped cudaMalloc cudaMallocPitch cudaMallocHost cudaFree cudaFreeHost
-         cudaStreamCreate cudaStreamCreateWithFlags cudaStreamDestroy cudaEventCreateWithFlags
+         cudaStreamCreate cudaStreamCreateWithPriority cudaStreamDestroy cudaEventCreateWithFlags
          cudaEventDestroy cudaStreamSynchronize cudaEventSynchronize cudaDeviceSynchronize
          cudaLaunchKernelExC __cudaRegisterFunction)
 endif()

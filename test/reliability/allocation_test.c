@@ -142,12 +142,17 @@ static uint64_t save_and_load_a_hog(const void *path)
     return digest;
 }
 
-START_TEST(model_files_survive_each_refusal)
+START_TEST(cascade_files_survive_each_refusal)
 {
     seed_random(1);
     char *const xml = random_cascade_xml((cascade_recipe){{20, 20}, 1, 2, true, false, false});
     refuse_each_allocation("cascade files", save_and_load_a_cascade, xml);
     free(xml);
+}
+END_TEST
+
+START_TEST(hog_files_survive_each_refusal)
+{
     const data_path path = scratch_path("refusals", "yml");
     refuse_each_allocation("HOG files", save_and_load_a_hog, path.text);
 }
@@ -157,5 +162,6 @@ void add_allocation_suite(void)
 {
     start_suite("allocations");
     add_test(ON_BOTH, a_job_survives_each_refusal, job_count);
-    add_test(ON_BOTH, model_files_survive_each_refusal, 1);
+    add_test(ON_BOTH, cascade_files_survive_each_refusal, 1);
+    add_test(ON_BOTH, hog_files_survive_each_refusal, 1);
 }

@@ -58,17 +58,18 @@ cudaError_t watched_cudaFreeHost(void *data)
     return real_cudaFreeHost(data);
 }
 
-WRAP(cudaStreamCreateWithFlags);
-cudaError_t watched_cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags)
+WRAP(cudaStreamCreateWithPriority);
+cudaError_t watched_cudaStreamCreateWithPriority(cudaStream_t *stream, unsigned flags, int priority)
 {
-    return note_allocation(STREAM_OR_EVENT, 0) ? real_cudaStreamCreateWithFlags(stream, flags)
-                                               : cudaErrorMemoryAllocation;
+    return note_allocation(STREAM_OR_EVENT, 0)
+               ? real_cudaStreamCreateWithPriority(stream, flags, priority)
+               : cudaErrorMemoryAllocation;
 }
 
 WRAP(cudaStreamCreate);
 cudaError_t watched_cudaStreamCreate(cudaStream_t *stream)
 {
-    return watched_cudaStreamCreateWithFlags(stream, cudaStreamDefault);
+    return watched_cudaStreamCreateWithPriority(stream, cudaStreamDefault, 0);
 }
 
 WRAP(cudaStreamDestroy);
