@@ -1,6 +1,8 @@
 # cvgpu as a module of an OpenCV build: -DOPENCV_EXTRA_MODULES_PATH="<checkout>/modules;..."
 set(the_description "Fast HOG blocks, channel filtering and Haar cascades on GpuMat memory")
-ocv_add_module(cvgpu opencv_core opencv_imgproc OPTIONAL opencv_cudev opencv_objdetect opencv_xobjdetect)
+set(OPENCV_MODULE_IS_PART_OF_WORLD FALSE) # it needs compiler flags of its own
+ocv_add_module(cvgpu opencv_core opencv_imgproc
+               OPTIONAL opencv_cudev opencv_objdetect opencv_xobjdetect WRAP python)
 
 include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/sources.cmake")
 if(HAVE_CUDA)
@@ -8,6 +10,10 @@ if(HAVE_CUDA)
 else()
     set(device_sources ${CVGPU_NO_CUDA_SOURCES})
 endif()
+# CUDA_FAST_MATH would change results. This is the variable of this folder alone.
+list(REMOVE_ITEM CUDA_NVCC_FLAGS --use_fast_math -use_fast_math)
+# OpenCV finds the module's own src folder itself.
+list(FILTER CVGPU_HOST_SOURCES EXCLUDE REGEX "/modules/cvgpu/src/[^/]+$")
 ocv_warnings_disable(CMAKE_CXX_FLAGS -Wundef -Wmissing-declarations) # from CUDA's own headers
 ocv_glob_module_sources(SOURCES ${CVGPU_HOST_SOURCES} ${device_sources})
 ocv_module_include_directories(${CVGPU_PRIVATE_INCLUDES})

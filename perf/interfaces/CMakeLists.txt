@@ -1,1 +1,2 @@
-# What each interface adds to a call.
+add_executable(cvgpu-perf-interfaces native.cpp)
+target_link_libraries(cvgpu-perf-interfaces PRIVATE cvgpu-oracle)
