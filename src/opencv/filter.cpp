@@ -32,8 +32,7 @@ struct Job {
     }
 
     // With several threads, OpenCV 4.13's fixed-point Gaussian gets the outer rows wrong if a
-    // thread's
-    // stripe is no taller than the kernel's reach.
+    // thread's stripe is no taller than the kernel's reach.
     bool stripes_are_too_thin() const
     {
         return taps.fixed_point && image.rows < cv::getNumThreads() * (taps.height / 2 + 2);
@@ -108,8 +107,41 @@ struct Job {
         sums.convertTo(dst, dst.depth());
     }
 
+    // make_border would multiply the pixels to blur, and with them the time.
+    bool blur_outgrows_image() const
+    {
+        return taps.fixed_point && !imgproc_makes_border() &&
+               (taps.width > image.cols / 4 || taps.height > image.rows / 4);
+    }
+
+    // GaussianBlur's whole-number sums, which are exact in doubles, with a border for one axis at a
+    // time.
+    void blur_in_two_passes(Mat &dst) const
+    {
+        const Mat row(1, taps.width, CV_64F, taps.values);
+        const Mat column(taps.height, 1, CV_64F, taps.values + taps.width);
+        const Mat one = Mat::ones(1, 1, CV_64F);
+        const cv::Scalar outside =
+            cv::mean(Mat(1, 1, image.type(), border_value)) * cv::sum(row)[0];
+        Mat padded;
+        Mat sums;
+        cv::copyMakeBorder(image, padded, 0, 0, taps.anchor_x, taps.anchor_x, spec.params.border_x,
+                           border_value);
+        padded.convertTo(padded, CV_64F);
+        cv::sepFilter2D(padded(cv::Rect(area.x + taps.anchor_x, 0, area.width, image.rows)), sums,
+                        CV_64F, row, one);
+        cv::copyMakeBorder(sums, padded, taps.anchor_y, taps.anchor_y, 0, 0, spec.params.border_y,
+                           outside);
+        const double rounds_half_up = taps.scale / 4;
+        cv::sepFilter2D(padded.rowRange(area.y + taps.anchor_y, area.br().y + taps.anchor_y), sums,
+                        CV_64F, one, column * taps.scale, {-1, -1}, rounds_half_up);
+        sums.convertTo(dst, dst.depth());
+    }
+
     void run(Mat &dst)
     {
+        if (blur_outgrows_image())
+            return blur_in_two_passes(dst);
         const int border = make_border();
         const int in = image.depth();
         const int out = dst.depth();
