@@ -184,12 +184,26 @@ CVG_INLINE uint32_t cvg_edge_at(const uint32_t *window, const uint16_t corners[2
 
 enum { CVG_MOST_TESTED = 8 };
 
-/* Sets left[i] for each of `count` windows, and returns the node's vote. */
-CVG_INLINE int32_t cvg_test_node(const cvg_program *program, bool lbp, uint32_t index, int count,
-                                 const uint32_t *const *windows, const float *norms, bool *left)
+typedef struct cvg_fetched_node {
+    cvg_corners at;
+    cvg_node_test test;
+    uint32_t index;
+} cvg_fetched_node;
+
+CVG_INLINE cvg_fetched_node cvg_fetch_node(const cvg_program *program, uint32_t index)
 {
-    const cvg_corners at = program->corners[index];
-    const cvg_node_test test = program->tests[index];
+    const cvg_fetched_node node = {program->corners[index], program->tests[index], index};
+    return node;
+}
+
+/* Sets left[i] for each of `count` windows, and returns the node's vote. */
+CVG_INLINE int32_t cvg_test_node(const cvg_program *program, bool lbp, cvg_fetched_node node,
+                                 int count, const uint32_t *const *windows, const float *norms,
+                                 bool *left)
+{
+    const cvg_corners at = node.at;
+    const cvg_node_test test = node.test;
+    const uint32_t index = node.index;
     if (lbp) {
         for (int i = 0; i < count; i++) {
             uint32_t corners[16];
@@ -239,7 +253,8 @@ CVG_INLINE cvg_tree_result cvg_walk_tree(const cvg_program *program, bool lbp, u
     for (bool at_leaf = false; !at_leaf;) {
         bool left;
         const cvg_haar_node record = program->records[side.next_node];
-        const int32_t vote = cvg_test_node(program, lbp, side.next_node, 1, &window, &norm, &left);
+        const int32_t vote = cvg_test_node(program, lbp, cvg_fetch_node(program, side.next_node), 1,
+                                           &window, &norm, &left);
         result.votes += left ? vote : 0;
         at_leaf = cvg_haar_take_side(&record, left, &side);
     }

@@ -77,7 +77,8 @@ CVG_INLINE void vote_stumps(const cvg_program *program, bool lbp, const cvg_comp
     }
     for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++) {
         bool left[CVG_MOST_TESTED];
-        const int32_t vote = cvg_test_node(program, lbp, root, count, windows, norms, left);
+        const int32_t vote =
+            cvg_test_node(program, lbp, cvg_fetch_node(program, root), count, windows, norms, left);
         for (int i = 0; i < count; i++)
             votes[i] += vote & -(int32_t)left[i];
     }
