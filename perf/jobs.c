@@ -1,4 +1,6 @@
 /* What is timed, with the targets at 480p, 1080p and 4K. */
+#include <string.h>
+
 #include "perf.h"
 
 // clang-format off
@@ -69,6 +71,15 @@ const job jobs[] = {
 // clang-format on
 
 const int job_count = sizeof jobs / sizeof *jobs;
+
+const job *job_named(const char *name)
+{
+    const job *found = jobs;
+    while (found < jobs + job_count && strcmp(found->name, name) != 0)
+        found++;
+    must_be_right(found < jobs + job_count, name);
+    return found;
+}
 
 cvg_hog_params hog_params_of(const job *work, int device)
 {

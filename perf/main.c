@@ -2,7 +2,6 @@
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "perf.h"
 
@@ -19,16 +18,6 @@ static int usage(void)
           "folder of pictures, made by cvgpu-make-data.\n",
           stderr);
     return 2;
-}
-
-static void print_machine(void)
-{
-    const cvg_build_info build = cvg_get_build_info();
-    cvg_gpu_info gpu = {.name = "No GPU"};
-    cvg_gpu_get_info(0, &gpu);
-    printf("%s, CUDA %d.%d, OpenCV %s %s CUDA, %ld CPU cores.\n", gpu.name,
-           build.cuda_version / 1000, build.cuda_version % 1000 / 10, build.opencv_version,
-           build.opencv_has_cuda ? "with" : "without", sysconf(_SC_NPROCESSORS_ONLN));
 }
 
 int main(int argc, char **argv)

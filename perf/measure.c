@@ -1,13 +1,11 @@
 /* The method: check the answer, then time back-to-back calls over more frames than L2 holds. */
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "perf.h"
 
-enum { ROTATED_BYTES = 160 << 20, LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = 15, CPU_ROUNDS = 3 };
+enum { LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = MOST_ROUNDS, CPU_ROUNDS = 3 };
 
 typedef struct bench {
     const job *work;
@@ -15,26 +13,6 @@ typedef struct bench {
     frame_set *sets;
     int set_count;
 } bench;
-
-void must(cvg_status status)
-{
-    if (status == CVG_OK)
-        return;
-    fprintf(stderr, "%s\n", cvg_last_error());
-    exit(EXIT_FAILURE);
-}
-
-static double microseconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
-static int compare_times(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 static cvg_mat copy_to(const job *work, const cvg_mat *host, cvg_memory memory)
 {
@@ -70,7 +48,7 @@ static void release_set(frame_set *set)
         cvg_mat_release(&set->planes[i]);
 }
 
-static bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance)
+bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance)
 {
     cvg_mat host = {0};
     must(cvg_mat_download(got, &host, NULL));
@@ -110,13 +88,22 @@ static void check_answer(const bench *on, const contender *who, void *state,
         fresh.planes[i] = (cvg_mat){0};
     who->run(state, work, &fresh);
     must(cvg_stream_wait(on->stream));
-    if (!is_right(work, &fresh, expected)) {
-        fprintf(stderr, "%s: the answer is not OpenCV's\n", work->name);
-        exit(EXIT_FAILURE);
-    }
+    must_be_right(is_right(work, &fresh, expected), work->name);
     cvg_mat_release(&fresh.result);
     for (int i = 0; i < 4 && work->kind == JOB_SPLIT; i++)
         cvg_mat_release(&fresh.planes[i]);
+}
+
+typedef struct trial {
+    const bench *on;
+    const contender *who;
+    void *state;
+} trial;
+
+static void call_contender(void *context, int number)
+{
+    const trial *const of = context;
+    of->who->run(of->state, of->on->work, &of->on->sets[number % of->on->set_count]);
 }
 
 static double time_contender(const bench *on, const contender *who, const frame_set *expected)
@@ -130,17 +117,10 @@ static double time_contender(const bench *on, const contender *who, const frame_
     const bool singly = on_cpu || is_detection(on->work);
     const int calls = singly ? 1 : on->set_count > LEAST_CALLS ? on->set_count : LEAST_CALLS;
     const int rounds = on_cpu ? CPU_ROUNDS : singly ? DETECTIONS : ROUNDS;
-    double times[DETECTIONS + 1];
-    for (int round = 0, next = 0; round <= rounds; round++) { /* round 0 warms up */
-        const double start = microseconds();
-        for (int call = 0; call < calls; call++)
-            who->run(state, on->work, &on->sets[next++ % on->set_count]);
-        must(cvg_stream_wait(on->stream));
-        times[round] = (microseconds() - start) / calls;
-    }
+    const double time =
+        time_calls(call_contender, &(trial){on, who, state}, calls, rounds, on->stream);
     who->destroy(state);
-    qsort(times + 1, rounds, sizeof *times, compare_times);
-    return times[1 + rounds / 2];
+    return time;
 }
 
 static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *expected,
@@ -151,9 +131,7 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
         work->kind == JOB_DESCRIPTORS ? &expected->result : &expected->frame;
     const size_t frame_bytes = cvg_mat_row_bytes(rotated) * rotated->rows;
     const int count = is_detection(work) ? 1 : (int)(ROTATED_BYTES / frame_bytes) + 1;
-    const bench on = {work, stream, calloc(count, sizeof(frame_set)), count};
-    if (!on.sets)
-        must(CVG_ERROR_MEMORY);
+    const bench on = {work, stream, zeroed(count, sizeof(frame_set)), count};
     for (int i = 0; i < count; i++)
         on.sets[i] = copy_set(work, i ? on.sets : expected, CVG_MEMORY_DEVICE);
     times->ours = time_contender(&on, &ours, expected);

@@ -13,6 +13,8 @@
 using cv::cuda::GpuMat;
 using cv::cvgpu::toGpuMat;
 
+bool opencv_cuda_uses_pool = true;
+
 namespace
 {
 
@@ -48,7 +50,7 @@ cv::Ptr<cv::cuda::Filter> create_filter(const job &work)
 void *create(const job *work, cvg_stream *stream)
 {
     static const bool pooled = [] {
-        cv::cuda::setBufferPoolUsage(true);
+        cv::cuda::setBufferPoolUsage(opencv_cuda_uses_pool);
         cv::cuda::setBufferPoolConfig(0, size_t{2} << 30, 3);
         return true;
     }();

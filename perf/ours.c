@@ -9,14 +9,12 @@ typedef struct handles {
     cvg_hog *hog;
     cvg_hog_detector *people;
     cvg_cascade *cascade;
-    cvg_detections *detections;
+    cvg_detections *detections[BATCH_FRAMES];
 } handles;
 
 static void *create(const job *work, cvg_stream *stream)
 {
-    handles *const made = calloc(1, sizeof *made);
-    if (!made)
-        return NULL;
+    handles *const made = zeroed(1, sizeof *made);
     made->stream = stream;
     const int device = cvg_stream_device(stream);
     if (work->kind == JOB_FILTER) {
@@ -34,7 +32,8 @@ static void *create(const job *work, cvg_stream *stream)
         params.device = device;
         must(cvg_cascade_load(&params, cascade_path(work->cascade).text, &made->cascade));
     }
-    must(cvg_detections_create(&made->detections));
+    for (int i = 0; i < BATCH_FRAMES; i++)
+        must(cvg_detections_create(&made->detections[i]));
     return made;
 }
 
@@ -59,14 +58,54 @@ static void run(void *state, const job *work, frame_set *mats)
                                  &mats->result, with->stream));
         break;
     case JOB_PEOPLE:
-        must(cvg_hog_detect(with->people, NULL, &mats->frame, with->detections, with->stream));
+        must(cvg_hog_detect(with->people, NULL, &mats->frame, *with->detections, with->stream));
         break;
     case JOB_CASCADE:
-        must(cvg_cascade_detect(with->cascade, NULL, &mats->frame, with->detections, with->stream));
+        must(
+            cvg_cascade_detect(with->cascade, NULL, &mats->frame, *with->detections, with->stream));
         break;
     }
     if (is_detection(work))
-        must(cvg_detections_fetch(with->detections, &mats->boxes, &mats->box_count));
+        must(cvg_detections_fetch(*with->detections, &mats->boxes, &mats->box_count));
+}
+
+void queue_our_batch(void *state, const job *work, const cvg_mat *frames, cvg_mat *results,
+                     int count)
+{
+    const handles *const with = state;
+    cvg_stream *const stream = with->stream;
+    if (work->kind == JOB_FILTER)
+        must(cvg_filter_apply_batch(with->filter, frames, results, count, stream));
+    else if (work->kind == JOB_BLOCKS)
+        must(cvg_hog_blocks_batch(with->hog, frames, results, count, stream));
+    else if (work->kind == JOB_DESCRIPTORS)
+        must(cvg_hog_descriptors_batch(with->hog, frames, count, CVG_HOG_BY_COLUMNS, results,
+                                       stream));
+    else if (work->kind == JOB_PEOPLE)
+        must(cvg_hog_detect_batch(with->people, NULL, frames, with->detections, count, stream));
+    else
+        must(
+            cvg_cascade_detect_batch(with->cascade, NULL, frames, with->detections, count, stream));
+}
+
+size_t fetch_our_batch(void *state, int count)
+{
+    const handles *const with = state;
+    size_t total = 0;
+    for (int i = 0; i < count; i++) {
+        const cvg_box *boxes;
+        size_t found;
+        must(cvg_detections_fetch(with->detections[i], &boxes, &found));
+        total += found;
+    }
+    return total;
+}
+
+size_t run_our_batch(void *state, const job *work, const cvg_mat *frames, cvg_mat *results,
+                     int count)
+{
+    queue_our_batch(state, work, frames, results, count);
+    return is_detection(work) ? fetch_our_batch(state, count) : 0;
 }
 
 static void destroy(void *state)
@@ -76,7 +115,8 @@ static void destroy(void *state)
     cvg_hog_destroy(with->hog);
     cvg_hog_detector_destroy(with->people);
     cvg_cascade_destroy(with->cascade);
-    cvg_detections_destroy(with->detections);
+    for (int i = 0; i < BATCH_FRAMES; i++)
+        cvg_detections_destroy(with->detections[i]);
     free(with);
 }
 

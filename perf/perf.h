@@ -7,7 +7,8 @@
 
 CVG_BEGIN_C
 
-enum { SIZE_COUNT = 3 };
+enum { SIZE_COUNT = 3, BATCH_FRAMES = 64, MOST_ROUNDS = 15 };
+enum { ROTATED_BYTES = 160 << 20 }; /* more than L2 holds */
 
 typedef enum job_kind {
     JOB_FILTER,
@@ -42,6 +43,7 @@ typedef struct job {
 
 extern const job jobs[];
 extern const int job_count;
+const job *job_named(const char *name);
 
 static inline bool is_detection(const job *work)
 {
@@ -74,6 +76,15 @@ typedef struct contender {
 
 extern const contender ours, opencv_cpu, opencv_cuda, npp, npp_fixed_mask, device_copy;
 
+extern bool opencv_cuda_uses_pool;
+
+/* With the handles of `ours`. Descriptors go to the first result. The last two count the boxes. */
+void queue_our_batch(void *state, const job *work, const cvg_mat *frames, cvg_mat *results,
+                     int count);
+size_t fetch_our_batch(void *state, int count);
+size_t run_our_batch(void *state, const job *work, const cvg_mat *frames, cvg_mat *results,
+                     int count);
+
 /* Microseconds a call, or NaN for a contender that is absent. */
 typedef struct timings {
     double ours, opencv_cuda, npp, copy, ours_cpu, opencv_cpu;
@@ -83,11 +94,23 @@ typedef struct timings {
 /* Exits if cvgpu's answer is not OpenCV's. Either stream may be null, to leave out that device. */
 timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu);
 
+bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance);
+
+void print_machine(void);
 void print_heading(void);
 void print_row(const job *work, int size_index, const char *size_name, const timings *times);
 
-/* Exits with cvgpu's message on failure. */
+/* These exit with a message on failure. */
 void must(cvg_status status);
+void must_be_right(bool right, const char *name);
+void *zeroed(size_t count, size_t size);
+
+double microseconds(void);
+double percentile(double *times, int count, int percent);
+
+/* Microseconds a call: the median of the rounds, each ended by a wait, after one to warm up. */
+double time_calls(void (*call)(void *context, int number), void *context, int calls, int rounds,
+                  cvg_stream *stream);
 
 CVG_END_C
 

@@ -1,6 +1,7 @@
 /* The table, in Markdown. */
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "perf.h"
 
@@ -30,6 +31,16 @@ static void print_target(target goal, double times_peer, double of_copy)
                      (goal.of_copy && of_copy <= goal.of_copy);
     const bool judged = goal.times_peer ? !isnan(times_peer) : goal.of_copy && !isnan(of_copy);
     printf("%s |", met ? ": met" : judged ? ": **missed**" : "");
+}
+
+void print_machine(void)
+{
+    const cvg_build_info build = cvg_get_build_info();
+    cvg_gpu_info gpu = {.name = "No GPU"};
+    cvg_gpu_get_info(0, &gpu);
+    printf("%s, CUDA %d.%d, OpenCV %s %s CUDA, %ld CPU cores.\n", gpu.name,
+           build.cuda_version / 1000, build.cuda_version % 1000 / 10, build.opencv_version,
+           build.opencv_has_cuda ? "with" : "without", sysconf(_SC_NPROCESSORS_ONLN));
 }
 
 void print_heading(void)

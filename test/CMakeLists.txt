@@ -47,18 +47,23 @@ target_link_libraries(cvgpu-test-support PUBLIC cvgpu-oracle PkgConfig::CHECK)
 
 add_executable(cvgpu-tests main.c mat_test.c stream_test.c hog_test.c hog_window_test.c
                hog_file_test.c filter_test.c filter_sweep_test.c channels_test.c
-               cascade_test.c cascade_file_test.c haar_node_test.c interop_test.cpp)
+               cascade_test.c cascade_file_test.c haar_node_test.c batch_test.c interop_test.cpp)
 target_link_libraries(cvgpu-tests PRIVATE cvgpu-test-support Threads::Threads)
 if(CVGPU_HAVE_CUDA)
     target_sources(cvgpu-tests PRIVATE cuda_test.cu)
     target_compile_definitions(cvgpu-tests PRIVATE WITH_CUDA_TESTS)
-    add_executable(example_cvgpu_own_kernel ../modules/cvgpu/samples/own_kernel.cu)
-    target_link_libraries(example_cvgpu_own_kernel PRIVATE cvgpu)
+    foreach(sample own_kernel nv12_faces)
+        add_executable(example_cvgpu_${sample} ../modules/cvgpu/samples/${sample}.cu)
+        target_link_libraries(example_cvgpu_${sample} PRIVATE cvgpu)
+    endforeach()
     if(TARGET opencv_cudev)
         target_sources(cvgpu-tests PRIVATE opencv_cuda_test.cu)
         target_compile_definitions(cvgpu-tests PRIVATE WITH_OPENCV_CUDA_TESTS)
     endif()
 endif()
+
+add_executable(example_cvgpu_cameras ../modules/cvgpu/samples/cameras.c)
+target_link_libraries(example_cvgpu_cameras PRIVATE cvgpu)
 
 if(TARGET cvgpu-command)
     add_executable(cvgpu-command-tests command_test.c command_file_test.c video_test.c

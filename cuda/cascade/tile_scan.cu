@@ -12,14 +12,19 @@
 enum {
     WARPS = 8,
     THREADS = WARPS * WARP,
-    FIRST_GROUP = 4, /* windows that a thread takes through stage 0 together */
-    MOST_GROUP = 8,  /* and through a later stage */
-    SPARSE_LANES = 9 /* with fewer lanes busy on average, a warp a window wins */
+    FIRST_GROUP = 4,  /* windows that a thread takes through stage 0 together */
+    MOST_PLACES = 8,  /* of the lists, for one warp */
+    SPARSE_LANES = 10 /* with fewer lanes busy on average, a warp a window wins */
 };
+
+/* Windows that a thread takes through a later stage together. Each count up to this has its own
+ * code, and the longer tests of the other forms would overflow the instruction cache. */
+template <cascade_form FORM>
+constexpr int MOST_GROUP = FORM == HAAR_STUMPS ? 8 : 4;
 
 struct scan_grid {
     cvg_tile_scan scan;
-    level_grid<CVG_LEVELS_PER_BATCH> grid;
+    level_grid grid;
 };
 
 struct __align__(8) listed_window
@@ -127,13 +132,17 @@ static __device__ __forceinline__ void run_dense_stage(const tile_view &view, in
 {
     const int lane = threadIdx.x % WARP;
     const cvg_compiled_stage &stage = view.program.stages[stage_index];
-    const int halvings = 32 - __clz((depth - 1) / MOST_GROUP);
+    const int halvings = 32 - __clz((depth - 1) / MOST_PLACES);
     const int slices = WARPS >> halvings;
     const int group = warp & ((1 << halvings) - 1);
-    const int first = depth * group >> halvings;
-    vote_listed<FORM, MOST_GROUP>(view, first, (depth * (group + 1) >> halvings) - first, length,
-                                  stage.first_root + (warp >> halvings),
-                                  stage.first_root + stage.root_count, slices);
+    const int end = depth * (group + 1) >> halvings;
+    int first = depth * group >> halvings;
+#pragma unroll 1
+    do
+        vote_listed<FORM, MOST_GROUP<FORM>>(view, first, end - first, length,
+                                            stage.first_root + (warp >> halvings),
+                                            stage.first_root + stage.root_count, slices);
+    while (MOST_GROUP<FORM> < MOST_PLACES && (first += MOST_GROUP<FORM>) < end);
     if (warp == WARPS - 1)
         view.state.counts[(stage_index + 2) % 3][lane] = 0;
     __syncthreads();
@@ -209,7 +218,7 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
     extern __shared__ __align__(128) uint32_t tile[];
     __shared__ tile_state state;
     int index;
-    const cvg_level level = find_level(plan.grid, index);
+    const cvg_level level = plan.grid.find_item(index);
     const cvg_program program = plan.scan.programs[level.step - 1];
     const cvg_tile_shape &shape = program.tile;
     const int across = cvg_ceil_div(level.cols, CVG_TILE_COLS);
@@ -265,18 +274,18 @@ int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *bat
         {scan_tiles<HAAR_STUMPS>, scan_tiles<LBP_STUMPS>},
         {scan_tiles<HAAR_TREES>, scan_tiles<LBP_TREES>}};
     const cvg_program *const programs = scan->programs;
-    scan_grid plan;
-    plan.scan = *scan;
+    scan_grid plan = {*scan, {*batch, SMALLEST_FIRST}};
     const auto blocks_of_level = [&](const cvg_level &level) {
         return (size_t)cvg_ceil_div(level.cols, CVG_TILE_COLS) *
                cvg_ceil_div(level.rows, plan.scan.programs[level.step - 1].tile.window_rows);
     };
     /* A tile may be scanned with fewer rows than it has room for, which suits a small frame. */
-    size_t blocks = fill_level_grid(plan.grid, *batch, SMALLEST_FIRST, blocks_of_level);
-    for (int rows = 32; rows >= 16 && blocks < 8U * multiprocessor_count(); rows /= 2) {
+    size_t blocks = plan.grid.share_out(blocks_of_level);
+    for (int rows = 32; rows >= 16 && blocks * batch->sharers < 8U * multiprocessor_count();
+         rows /= 2) {
         for (cvg_program &program : plan.scan.programs)
             program.tile.window_rows = cvg_min(program.tile.window_rows, rows);
-        blocks = fill_level_grid(plan.grid, *batch, SMALLEST_FIRST, blocks_of_level);
+        blocks = plan.grid.share_out(blocks_of_level);
     }
     const size_t bytes = max(cvg_tile_bytes(&programs[0].tile), cvg_tile_bytes(&programs[1].tile));
     return launch(kernels[programs->has_trees][programs->subsets != NULL], blocks, THREADS, bytes,

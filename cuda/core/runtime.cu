@@ -31,6 +31,11 @@ int cvg_cuda_version(int *version)
     return cudaSuccess;
 }
 
+void cvg_cuda_forget_error(void)
+{
+    cudaGetLastError();
+}
+
 int cvg_cuda_count(int *count)
 {
     return cudaGetDeviceCount(count);
@@ -66,7 +71,10 @@ static __global__ void probe_kernel()
 int cvg_cuda_probe(void)
 {
     cudaFuncAttributes attributes;
-    return cudaFuncGetAttributes(&attributes, probe_kernel);
+    const cudaError_t error = cudaFuncGetAttributes(&attributes, probe_kernel);
+    if (error)
+        cvg_cuda_forget_error();
+    return error;
 }
 
 int cvg_cuda_wait_for_gpu(void)
@@ -145,6 +153,22 @@ int cvg_cuda_stream_create(void **stream)
     return error;
 }
 
+int cvg_cuda_lane_create(void *parent, void **lane)
+{
+    int priority;
+    cudaStream_t made = NULL;
+    cudaError_t error = cudaStreamGetPriority((cudaStream_t)parent, &priority);
+    if (!error)
+        error = cudaStreamCreateWithPriority(&made, cudaStreamNonBlocking, priority);
+    *lane = made;
+    return error;
+}
+
+int cvg_cuda_stream_follow(void *stream, void *event)
+{
+    return cudaStreamWaitEvent((cudaStream_t)stream, (cudaEvent_t)event);
+}
+
 int cvg_cuda_stream_capturing(void *stream, bool *capturing)
 {
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
@@ -179,6 +203,21 @@ int cvg_cuda_event_record(void *event, void *stream)
         return error;
     return cudaEventRecordWithFlags((cudaEvent_t)event, (cudaStream_t)stream,
                                     capturing ? cudaEventRecordExternal : cudaEventRecordDefault);
+}
+
+int cvg_cuda_event_mark(void *event, void *stream)
+{
+    return cudaEventRecord((cudaEvent_t)event, (cudaStream_t)stream);
+}
+
+int cvg_cuda_event_poll(void *event, bool *done)
+{
+    const cudaError_t error = cudaEventQuery((cudaEvent_t)event);
+    *done = error == cudaSuccess;
+    if (error != cudaErrorNotReady)
+        return error;
+    cvg_cuda_forget_error();
+    return cudaSuccess;
 }
 
 int cvg_cuda_event_wait(void *event)

@@ -71,7 +71,7 @@ static __device__ resize_tap find_tap(int target, double ratio, int length)
 
 struct resize_plan {
     cvg_mat frame;
-    level_grid<CVG_LEVELS_PER_BATCH> grid;
+    level_grid grid;
 };
 
 /* A row's sums in 256ths: one for grey, or blue and red in 16 bits each, and green. */
@@ -108,7 +108,7 @@ static __global__ __launch_bounds__(THREADS) void resize_levels(const resize_pla
     __shared__ row_tap row_taps[BLOCK_ROWS];
     const cvg_mat &frame = plan.frame;
     int patch;
-    const cvg_level level = find_level(plan.grid, patch);
+    const cvg_level level = plan.grid.find_item(patch);
     const int2 origin = patch_origin(patch, level.width);
     const int x = origin.x + threadIdx.x;
     if (threadIdx.x < BLOCK_ROWS) {
@@ -154,12 +154,10 @@ static __global__ __launch_bounds__(THREADS) void resize_levels(const resize_pla
 
 int cvg_launch_resize(const cvg_mat *frame, const cvg_pyramid_batch *batch, void *stream)
 {
-    resize_plan plan;
-    plan.frame = *frame;
-    const size_t blocks =
-        fill_level_grid(plan.grid, *batch, SMALLEST_FIRST, [](const cvg_level &level) {
-            return level.offset == CVG_FRAME_ITSELF ? 0 : patch_count(level.width, level.height);
-        });
+    resize_plan plan = {*frame, {*batch, SMALLEST_FIRST}};
+    const size_t blocks = plan.grid.share_out([](const cvg_level &level) {
+        return level.offset == CVG_FRAME_ITSELF ? 0 : patch_count(level.width, level.height);
+    });
     return launch(frame->channels == 1 ? resize_levels<uint8_t> : resize_levels<uint32_t>, blocks,
                   THREADS, 0, plan, stream);
 }

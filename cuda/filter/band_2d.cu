@@ -70,17 +70,19 @@ struct dense_engine {
 };
 
 template <int PAIRS>
-static int launch_height(const cvg_filter_pass &pass, const cvg_band_taps &taps, void *stream)
+static int launch_height(const band_job &job)
 {
-    static int (*const forms[2][2])(const cvg_filter_pass &, const cvg_band_taps &, void *) = {
+    static int (*const forms[2][2])(const band_job &) = {
         {launch_band<dense_engine<PAIRS, false, 1>>, launch_band<dense_engine<PAIRS, false, 2>>},
         {launch_band<dense_engine<PAIRS, true, 1>>, launch_band<dense_engine<PAIRS, true, 2>>}};
-    return forms[taps.halo - 1][taps.digits - 1](pass, taps, stream);
+    return forms[job.taps.halo - 1][job.taps.digits - 1](job);
 }
 
-int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream)
+int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps,
+                       cvg_filter_frames frames, void *stream)
 {
-    return taps->depth == 2   ? launch_height<2>(*pass, *taps, stream)
-           : taps->depth == 3 ? launch_height<3>(*pass, *taps, stream)
-                              : launch_height<4>(*pass, *taps, stream);
+    const band_job job = {*pass, *taps, frames, stream};
+    return taps->depth == 2   ? launch_height<2>(job)
+           : taps->depth == 3 ? launch_height<3>(job)
+                              : launch_height<4>(job);
 }

@@ -122,20 +122,20 @@ struct separable_engine {
 };
 
 template <int HALO, int GROUPS>
-static int launch_size(const cvg_filter_pass &pass, const cvg_band_taps &taps, void *stream)
+static int launch_size(const band_job &job)
 {
-    if (taps.digits == 2)
-        return launch_band<separable_engine<HALO, GROUPS, FINE_TAPS>>(pass, taps, stream);
-    return pass.half_up
-               ? launch_band<separable_engine<HALO, GROUPS, GAUSSIAN_TAPS>>(pass, taps, stream)
-               : launch_band<separable_engine<HALO, GROUPS, WHOLE_TAPS>>(pass, taps, stream);
+    if (job.taps.digits == 2)
+        return launch_band<separable_engine<HALO, GROUPS, FINE_TAPS>>(job);
+    return job.pass.half_up ? launch_band<separable_engine<HALO, GROUPS, GAUSSIAN_TAPS>>(job)
+                            : launch_band<separable_engine<HALO, GROUPS, WHOLE_TAPS>>(job);
 }
 
-int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream)
+int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps,
+                              cvg_filter_frames frames, void *stream)
 {
-    static int (*const sizes[3][2])(const cvg_filter_pass &, const cvg_band_taps &,
-                                    void *) = {{launch_size<1, 2>, launch_size<1, 3>},
-                                               {launch_size<2, 2>, launch_size<2, 3>},
-                                               {launch_size<4, 2>, launch_size<4, 3>}};
-    return sizes[taps->halo / 2][taps->depth - 2](*pass, *taps, stream);
+    const band_job job = {*pass, *taps, frames, stream};
+    static int (*const sizes[3][2])(const band_job &) = {{launch_size<1, 2>, launch_size<1, 3>},
+                                                         {launch_size<2, 2>, launch_size<2, 3>},
+                                                         {launch_size<4, 2>, launch_size<4, 3>}};
+    return sizes[taps->halo / 2][taps->depth - 2](job);
 }

@@ -6,6 +6,7 @@
 
 #include <cuda_pipeline_primitives.h>
 
+#include "core/grid.cuh"
 #include "filter/mma.cuh"
 #include "filter/plan.h"
 
@@ -22,7 +23,6 @@ enum {
 };
 
 struct band_plan {
-    cvg_mat src, dst;
     cvg_footprint footprint;
     cvg_border border_x, border_y;
     uint8_t border_value[4];
@@ -30,8 +30,19 @@ struct band_plan {
     float scale[4], delta[4]; /* by a byte's place in its word */
     const uint4 *fragments;
     int row_bias;
-    int steps, tiles_across;
+    int steps;
 };
+
+template <int FRAMES>
+struct band_grid {
+    band_plan plan;
+    item_grid<cvg_filter_frame, FRAMES> frames;
+};
+
+static __host__ __device__ int tiles_across(const cvg_mat &mat)
+{
+    return (unsigned)(mat.cols * mat.channels + TILE_BYTES - 1) / TILE_BYTES;
+}
 
 /* An odd number of chunks, so that eight rows cover all banks. */
 static constexpr __host__ __device__ int tile_pitch(int halo_chunks)
@@ -53,11 +64,12 @@ static __device__ __forceinline__ uint4 load_unaligned(const uint8_t *bytes)
 }
 
 /* Bytes `begin` to `end` of every row, one at a time. A thread keeps to one column. */
-static __device__ __forceinline__ void load_edge(const band_plan &plan, int begin, int end, int top,
-                                                 int rows, uint8_t *tile, int pitch)
+static __device__ __forceinline__ void load_edge(const band_plan &plan, const cvg_mat &src,
+                                                 int begin, int end, int top, int rows,
+                                                 uint8_t *tile, int pitch)
 {
     enum { BATCH = 8 };
-    const cvg_mat &src = plan.src;
+
     const int shift = 32 - __clz(end - begin - 1);
     const int at = begin + (threadIdx.x & ((1 << shift) - 1));
     const int stride = TILE_THREADS >> shift;
@@ -101,11 +113,12 @@ static __device__ __noinline__ uint4 constant_chunk(uint32_t pixel, int channels
 /* Chunks that lie inside the parent's row move whole, and the rest, less than 128 bytes a side, by
  * bytes. What no tap reaches is left as it is. */
 template <int HALO>
-static __device__ __forceinline__ void load_tile(const band_plan &plan, int x, int y, uint8_t *tile)
+static __device__ __forceinline__ void load_tile(const band_plan &plan, const cvg_mat &src, int x,
+                                                 int y, uint8_t *tile)
 {
     enum { PITCH = tile_pitch(HALO), CHUNKS = TILE_BYTES / CHUNK + 2 * HALO };
     enum { ROUND_ROWS = TILE_THREADS / CHUNKS, BATCH = 4 };
-    const cvg_mat &src = plan.src;
+
     const cvg_footprint box = plan.footprint;
     const int channels = src.channels;
     const bool aligned = rows_aligned(src, CHUNK);
@@ -168,7 +181,8 @@ static __device__ __forceinline__ void load_tile(const band_plan &plan, int x, i
 
 #pragma unroll 1
     for (int side = begin >= whole_begin; side <= (whole_end < end); side++)
-        load_edge(plan, side ? whole_end : begin, side ? end : whole_begin, top, rows, tile, PITCH);
+        load_edge(plan, src, side ? whole_end : begin, side ? end : whole_begin, top, rows, tile,
+                  PITCH);
     __pipeline_wait_prior(0);
     __syncthreads();
 }
@@ -198,6 +212,7 @@ static __device__ __noinline__ void store_unaligned(const uint8_t *staging, uint
 template <int PITCH>
 struct strip_writer {
     const band_plan &plan;
+    const cvg_mat &dst;
     uint8_t *staging;
     const uint8_t *centre; /* the input under this lane's first chunk */
     uint8_t *out;          /* that chunk */
@@ -238,16 +253,16 @@ struct strip_writer {
             staged[0] = upper;
             staged[LOWER] = lower;
             __syncwarp();
-            store_unaligned(staging, out - row * plan.dst.step - x, plan.dst.step, length,
+            store_unaligned(staging, out - row * dst.step - x, dst.step, length,
                             min(rows, STEP_ROWS));
         } else if (x < length) {
             if (row < rows)
                 *(uint4 *)out = upper;
             if (row + 8 < rows)
-                *(uint4 *)(out + 8 * plan.dst.step) = lower;
+                *(uint4 *)(out + 8 * dst.step) = lower;
         }
         __syncwarp();
-        out += STEP_ROWS * plan.dst.step;
+        out += STEP_ROWS * dst.step;
         rows -= STEP_ROWS;
     }
 
@@ -261,7 +276,7 @@ struct strip_writer {
     /* For a chunk at byte `at` of the row. Three words hold a whole number of pixels. */
     __device__ __forceinline__ void choose_kept_bytes(int at)
     {
-        const int channels = plan.dst.channels;
+        const int channels = dst.channels;
         const unsigned every_pixel = channels == 1   ? 0xFFFF
                                      : channels == 2 ? 0x5555
                                      : channels == 3 ? 0x9249
@@ -280,76 +295,101 @@ struct strip_writer {
  * takes the strip's first input byte, halo included, and the writer.
  *
  * Do not cap the registers: ptxas 13.0 has lost operands of mma when made to spill here. */
-template <typename Engine>
-static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const band_plan plan)
+template <typename Engine, int FRAMES>
+static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const band_grid<FRAMES> grid)
 {
     enum { PITCH = tile_pitch(Engine::HALO) };
     extern __shared__ __align__(16) uint8_t tile[];
     __shared__ __align__(16) uint8_t staging[TILE_WARPS][STEP_ROWS * STAGING_PITCH];
     const int warp = threadIdx.x / WARP;
-    const int tile_x = blockIdx.x % plan.tiles_across * TILE_BYTES;
-    const int y = blockIdx.x / plan.tiles_across * plan.steps * STEP_ROWS;
+    const band_plan &plan = grid.plan;
+    int index;
+    const cvg_filter_frame &frame = grid.frames.find_item(index);
+    const cvg_mat &dst = frame.dst;
+    const int tile_x = (unsigned)index % tiles_across(dst) * TILE_BYTES;
+    const int y = (unsigned)index / tiles_across(dst) * plan.steps * STEP_ROWS;
     const int x = tile_x + warp * STRIP_BYTES;
     const Engine engine(plan);
-    load_tile<Engine::HALO>(plan, tile_x, y, tile);
+    load_tile<Engine::HALO>(plan, frame.src, tile_x, y, tile);
 
     const uint8_t *const strip = tile + warp * STRIP_BYTES;
     const int row = threadIdx.x % 8;
     const int chunk_x = threadIdx.x % WARP / 8 * CHUNK;
-    const int length = min(STRIP_BYTES, plan.dst.cols * plan.dst.channels - x);
-    strip_writer<PITCH> writer = {
-        plan,
-        staging[warp],
-        strip + (plan.footprint.anchor_y + row) * PITCH + Engine::HALO * CHUNK + chunk_x,
-        (uint8_t *)plan.dst.data + (y + row) * plan.dst.step + x + chunk_x,
-        length,
-        min(plan.steps * STEP_ROWS, plan.dst.rows - y),
-        rows_aligned(plan.dst, CHUNK) && length % CHUNK == 0,
-        {}};
+    const int length = min(STRIP_BYTES, dst.cols * dst.channels - x);
+    strip_writer<PITCH> writer = {plan,
+                                  dst,
+                                  staging[warp],
+                                  strip + (plan.footprint.anchor_y + row) * PITCH +
+                                      Engine::HALO * CHUNK + chunk_x,
+                                  (uint8_t *)dst.data + (y + row) * dst.step + x + chunk_x,
+                                  length,
+                                  min(plan.steps * STEP_ROWS, dst.rows - y),
+                                  rows_aligned(dst, CHUNK) && length % CHUNK == 0,
+                                  {}};
     if (plan.kept_channels)
         writer.choose_kept_bytes(x + chunk_x);
     if (writer.length > 0)
         engine.run(strip, writer);
 }
 
-template <typename Engine>
-static int launch_band(const cvg_filter_pass &pass, const cvg_band_taps &taps, void *stream)
+struct band_job {
+    const cvg_filter_pass &pass;
+    const cvg_band_taps &taps;
+    cvg_filter_frames frames;
+    void *stream;
+};
+
+template <typename Engine, int FRAMES>
+static int launch_frames(const band_job &job)
 {
-    band_plan plan = {pass.src,
-                      pass.dst,
-                      pass.footprint,
-                      pass.border_x,
-                      pass.border_y,
-                      {},
-                      pass.kept_channels,
-                      {},
-                      {},
-                      (const uint4 *)taps.fragments,
-                      taps.row_bias,
-                      USUAL_STEPS,
-                      cvg_ceil_div(pass.dst.cols * pass.dst.channels, TILE_BYTES)};
+    const cvg_filter_pass &pass = job.pass;
+    const cvg_band_taps &taps = job.taps;
+    band_grid<FRAMES> grid;
+    grid.frames.fill(job.frames.items, job.frames.count);
+    band_plan &plan = grid.plan;
+    plan = {pass.footprint,
+            pass.border_x,
+            pass.border_y,
+            {},
+            pass.kept_channels,
+            {},
+            {},
+            (const uint4 *)taps.fragments,
+            taps.row_bias,
+            USUAL_STEPS};
     for (int i = 0; i < 4; i++) {
         plan.border_value[i] = (uint8_t)pass.border_value[i];
         plan.scale[i] = (float)pass.scale[i];
         plan.delta[i] = (float)pass.delta[i];
     }
     const auto blocks = [&](int steps) {
-        return (size_t)plan.tiles_across * cvg_ceil_div(pass.dst.rows, steps * STEP_ROWS);
+        return grid.frames.share_out([&](const cvg_filter_frame &frame) {
+            return (size_t)tiles_across(frame.dst) *
+                   cvg_ceil_div(frame.dst.rows, steps * STEP_ROWS);
+        });
     };
     const auto bytes = [](int steps) {
         return (size_t)(steps * STEP_ROWS + Engine::EXTRA_ROWS) * tile_pitch(Engine::HALO);
     };
     /* Shorter tiles spread a small frame over the GPU, and taller ones can save a second round. */
     static const int resident =
-        resident_blocks(filter_bytes<Engine>, TILE_THREADS, bytes(USUAL_STEPS));
+        resident_blocks(filter_bytes<Engine, FRAMES>, TILE_THREADS, bytes(USUAL_STEPS));
     const size_t multiprocessors = multiprocessor_count();
     while (plan.steps > 1 && blocks(plan.steps) < 2 * multiprocessors)
         plan.steps /= 2;
     if (blocks(MOST_STEPS) <= resident * multiprocessors)
         while (blocks(plan.steps) > resident * multiprocessors)
             plan.steps++;
-    return launch(filter_bytes<Engine>, blocks(plan.steps), TILE_THREADS, bytes(plan.steps), plan,
-                  stream);
+    const size_t count = blocks(plan.steps);
+    return launch(filter_bytes<Engine, FRAMES>, count, TILE_THREADS, bytes(plan.steps), grid,
+                  job.stream);
+}
+
+template <typename Engine>
+static int launch_band(const band_job &job)
+{
+    return job.frames.count == 1 ? launch_frames<Engine, 1>(job)
+                                 : launch_frames<Engine, CVG_MOST_TOGETHER>(job);
 }
 
 #endif

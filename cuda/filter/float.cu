@@ -4,7 +4,7 @@
  * coalesce, and fill shared memory: with sums down the columns for a separable kernel, or with the
  * input for a 2D one. Then they stand down a column, and each runs the rows of taps along 16 pixels
  * of one channel. A 2D kernel too large for shared memory is taken a block of taps at a time. */
-#include "core/kernel.cuh"
+#include "core/grid.cuh"
 #include "filter/plan.h"
 
 enum { RUN = 16, TILE_ROWS = 2 * RUN };
@@ -12,9 +12,21 @@ enum { RUN = 16, TILE_ROWS = 2 * RUN };
 struct float_plan {
     cvg_filter_pass pass;
     cvg_float_taps taps;
-    cvg_mat original;
-    int tile_cols, tiles_across; /* of output pixels: as many runs as the halo leaves room for */
-    cvg_size block;              /* of taps */
+    const cvg_mat *original; /* on the host; may be null */
+    int tile_cols;           /* of output pixels: as many runs as the halo leaves room for */
+    cvg_size block;          /* of taps */
+};
+
+struct float_frame : cvg_filter_frame {
+    const char *original;
+    size_t original_step;
+    int tiles_across;
+};
+
+template <int FRAMES>
+struct float_grid {
+    float_plan plan;
+    item_grid<float_frame, FRAMES> frames;
 };
 
 template <typename SumType, int CHANNEL_COUNT, bool IS_SEPARABLE>
@@ -153,12 +165,13 @@ static __device__ __forceinline__ void fill_column(const float_plan &plan, Input
 /* Input pixels from (x, y) on. Near a border, `table` gets the number of each row in the parent, or
  * -1. */
 template <typename Form>
-static __device__ __forceinline__ void fill_tile(const float_plan &plan, int x, int y, int cols,
-                                                 int rows, int *table, typename Form::Sum *tile)
+static __device__ __forceinline__ void fill_tile(const float_plan &plan, const cvg_mat &src, int x,
+                                                 int y, int cols, int rows, int *table,
+                                                 typename Form::Sum *tile)
 {
     typedef typename Form::Sum Sum;
     const cvg_filter_pass &pass = plan.pass;
-    const cvg_mat &src = pass.src;
+
     const bool plain = y >= -src.parent.top && y + rows <= src.rows + src.parent.bottom &&
                        src.step <= INT32_MAX &&
                        (pass.border_x != CVG_BORDER_CONSTANT || (x >= 0 && x + cols <= src.cols));
@@ -202,25 +215,25 @@ static __device__ __forceinline__ void fill_tile(const float_plan &plan, int x, 
 }
 
 template <typename Form, typename T>
-static __device__ __forceinline__ void
-store_tile(const float_plan &plan, const typename Form::Sum *tile, int x, int y, int cols)
+static __device__ __forceinline__ void store_tile(const float_plan &plan, const float_frame &frame,
+                                                  const typename Form::Sum *tile, int x, int y,
+                                                  int cols)
 {
     typedef typename Form::Sum Sum;
     const cvg_filter_pass &pass = plan.pass;
     const int top = threadIdx.x >= Form::COLUMNS ? RUN : 0;
     const int element = threadIdx.x - (top ? Form::COLUMNS : 0);
     const int channel = element % Form::CHANNELS;
-    const int rows = min(pass.dst.rows - y - top, RUN);
+    const int rows = min(frame.dst.rows - y - top, RUN);
     if (element >= cols * Form::CHANNELS)
         return;
     const size_t offset = sizeof(T) * (x * Form::CHANNELS + element);
-    char *const out = (char *)pass.dst.data + (y + top) * pass.dst.step + offset;
+    char *const out = (char *)frame.dst.data + (y + top) * frame.dst.step + offset;
     if (pass.kept_channels >> channel & 1) {
-        const char *const in =
-            (const char *)plan.original.data + (y + top) * plan.original.step + offset;
+        const char *const in = frame.original + (y + top) * frame.original_step + offset;
 #pragma unroll 4
         for (int row = 0; row < rows; row++)
-            *(T *)(out + row * pass.dst.step) = __ldg((const T *)(in + row * plan.original.step));
+            *(T *)(out + row * frame.dst.step) = __ldg((const T *)(in + row * frame.original_step));
         return;
     }
     const Sum scale = (Sum)pass.scale[channel];
@@ -231,21 +244,25 @@ store_tile(const float_plan &plan, const typename Form::Sum *tile, int x, int y,
         *(T *)(out + (ptrdiff_t)row * step) =
             rounded<T>(fma(tile[row * Form::PITCH], scale, delta), half_up);
     };
-    if (rows == RUN && pass.dst.step <= INT32_MAX) {
+    if (rows == RUN && frame.dst.step <= INT32_MAX) {
 #pragma unroll
         for (int row = 0; row < RUN; row++)
-            store(row, (int)pass.dst.step);
+            store(row, (int)frame.dst.step);
         return;
     }
 #pragma unroll 1
     for (int row = 0; row < rows; row++)
-        store(row, pass.dst.step);
+        store(row, frame.dst.step);
 }
 
-template <typename Form>
-static __global__ __launch_bounds__(Form::THREADS,
-                                    Form::BLOCKS_AN_SM) void filter_floats(const float_plan plan)
+template <typename Form, int FRAMES>
+static __global__
+__launch_bounds__(Form::THREADS,
+                  Form::BLOCKS_AN_SM) void filter_floats(const float_grid<FRAMES> grid)
 {
+    const float_plan &plan = grid.plan;
+    int index;
+    const float_frame &frame = grid.frames.find_item(index);
     typedef typename Form::Sum Sum;
     extern __shared__ double shared[];
     Sum *const tile = (Sum *)shared;
@@ -253,21 +270,21 @@ static __global__ __launch_bounds__(Form::THREADS,
         (int *)(tile +
                 Form::PITCH * (Form::SEPARABLE ? TILE_ROWS : TILE_ROWS - 1 + plan.block.height));
     const cvg_footprint box = plan.pass.footprint;
-    const int x = blockIdx.x % plan.tiles_across * plan.tile_cols;
-    const int y = blockIdx.x / plan.tiles_across * TILE_ROWS;
-    const int cols = min(plan.tile_cols, plan.pass.dst.cols - x);
+    const int x = (unsigned)index % frame.tiles_across * plan.tile_cols;
+    const int y = (unsigned)index / frame.tiles_across * TILE_ROWS;
+    const int cols = min(plan.tile_cols, frame.dst.cols - x);
     const int channel = threadIdx.x / WARP % Form::CHANNELS;
     const int run_x = threadIdx.x / WARP / Form::CHANNELS * RUN;
     Sum *const own = tile + threadIdx.x % WARP * Form::PITCH + run_x * Form::CHANNELS + channel;
     const int padded_width = cvg_align(box.width, CVG_TAP_CHUNK);
-    prefetch_area(plan.pass.src, {x, y, cols, min(TILE_ROWS, plan.pass.src.rows - y)});
+    prefetch_area(frame.src, {x, y, cols, min(TILE_ROWS, frame.src.rows - y)});
     await_earlier_work();
 
     Sum sums[RUN] = {};
     for (int2 first = {0, 0};;) {
         const int width = min(plan.block.width, box.width - first.x);
         const int height = min(plan.block.height, box.height - first.y);
-        fill_tile<Form>(plan, x - box.anchor_x + first.x, y - box.anchor_y + first.y,
+        fill_tile<Form>(plan, frame.src, x - box.anchor_x + first.x, y - box.anchor_y + first.y,
                         cols + width - 1, TILE_ROWS - 1 + height, table, tile);
         __syncthreads();
         const Sum *taps = (const Sum *)plan.taps.rows + channel * plan.taps.row_stride +
@@ -290,12 +307,32 @@ static __global__ __launch_bounds__(Form::THREADS,
             own[i * Form::CHANNELS] = sums[i];
     }
     __syncthreads();
-    with_type<Sum>(plan.pass.dst.depth,
-                   [&](auto pixel) { store_tile<Form, decltype(pixel)>(plan, tile, x, y, cols); });
+    with_type<Sum>(frame.dst.depth, [&](auto pixel) {
+        store_tile<Form, decltype(pixel)>(plan, frame, tile, x, y, cols);
+    });
+}
+
+template <typename Form, int FRAMES>
+static int launch_frames(const float_plan &plan, cvg_filter_frames frames, size_t shared_bytes,
+                         void *stream)
+{
+    float_grid<FRAMES> grid;
+    grid.plan = plan;
+    grid.frames.count = cvg_min(frames.count, FRAMES);
+    for (int i = 0; i < grid.frames.count; i++) {
+        const cvg_filter_frame &frame = frames.items[i];
+        const cvg_mat &original = plan.original ? *plan.original : frame.src;
+        grid.frames.items[i] = {frame, (const char *)original.data, original.step,
+                                cvg_ceil_div(frame.dst.cols, plan.tile_cols)};
+    }
+    const size_t blocks = grid.frames.share_out([](const float_frame &frame) {
+        return (size_t)frame.tiles_across * cvg_ceil_div(frame.dst.rows, TILE_ROWS);
+    });
+    return launch(filter_floats<Form, FRAMES>, blocks, Form::THREADS, shared_bytes, grid, stream);
 }
 
 template <typename Form>
-static int launch_form(float_plan &plan, void *stream)
+static int launch_form(float_plan &plan, cvg_filter_frames frames, void *stream)
 {
     const cvg_footprint box = plan.pass.footprint;
     const size_t row_bytes = Form::PITCH * sizeof(typename Form::Sum);
@@ -307,30 +344,28 @@ static int launch_form(float_plan &plan, void *stream)
                             ? box.height
                             : cvg_ceil_div(box.height, cvg_ceil_div(box.height, most_rows));
     plan.tile_cols = (Form::COLUMNS / Form::CHANNELS - (plan.block.width - 1)) / RUN * RUN;
-    plan.tiles_across = cvg_ceil_div(plan.pass.dst.cols, plan.tile_cols);
     const size_t table_rows = TILE_ROWS - 1 + plan.block.height;
-    return launch(
-        filter_floats<Form>,
-        (size_t)plan.tiles_across * cvg_ceil_div(plan.pass.dst.rows, TILE_ROWS), Form::THREADS,
-        table_rows * sizeof(int) + (Form::SEPARABLE ? (size_t)TILE_ROWS : table_rows) * row_bytes,
-        plan, stream);
+    const size_t bytes =
+        table_rows * sizeof(int) + (Form::SEPARABLE ? (size_t)TILE_ROWS : table_rows) * row_bytes;
+    return frames.count == 1 ? launch_frames<Form, 1>(plan, frames, bytes, stream)
+                             : launch_frames<Form, CVG_MOST_TOGETHER>(plan, frames, bytes, stream);
 }
 
 template <typename Sum, bool SEPARABLE>
-static int launch_channels(float_plan &plan, void *stream)
+static int launch_channels(float_plan &plan, cvg_filter_frames frames, void *stream)
 {
-    static int (*const forms[])(float_plan &, void *) = {
+    static int (*const forms[])(float_plan &, cvg_filter_frames, void *) = {
         launch_form<float_form<Sum, 1, SEPARABLE>>, launch_form<float_form<Sum, 2, SEPARABLE>>,
         launch_form<float_form<Sum, 3, SEPARABLE>>, launch_form<float_form<Sum, 4, SEPARABLE>>};
-    return forms[plan.pass.src.channels - 1](plan, stream);
+    return forms[frames.items->src.channels - 1](plan, frames, stream);
 }
 
 int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
-                            const cvg_mat *original, void *stream)
+                            cvg_filter_frames frames, const cvg_mat *original, void *stream)
 {
-    static int (*const forms[2][2])(float_plan &, void *) = {
+    static int (*const forms[2][2])(float_plan &, cvg_filter_frames, void *) = {
         {launch_channels<float, false>, launch_channels<float, true>},
         {launch_channels<double, false>, launch_channels<double, true>}};
-    float_plan plan = {*pass, *taps, *original, 0, 0, {}};
-    return forms[taps->wide][taps->separable](plan, stream);
+    float_plan plan = {*pass, *taps, original, 0, {}};
+    return forms[taps->wide][taps->separable](plan, frames, stream);
 }

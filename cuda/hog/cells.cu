@@ -1,6 +1,6 @@
 /* HOG blocks of any geometry. A thread block takes one tile and a thread one cell, with
  * neighbouring threads on neighbouring blocks.  */
-#include "detect/level_grid.cuh"
+#include "core/grid.cuh"
 #include "hog/cells.h"
 
 enum { THREADS = 256 };
@@ -9,7 +9,7 @@ struct cells_plan {
     cvg_hog_job job;
     cvg_hog_tile tile;
     int vote_count;
-    level_grid<CVG_LEVELS_PER_BATCH> grid;
+    item_grid<cvg_hog_area, CVG_MOST_TOGETHER> grid;
 };
 
 static __device__ float warp_sum_of_squares(const float *values, int count)
@@ -41,9 +41,8 @@ static __device__ __forceinline__ cvg_hog_area find_tile(const cells_plan &plan)
                                     blockIdx.x % per_place);
     }
     int index;
-    const cvg_level level = find_level(plan.grid, index);
-    return cvg_hog_area_of_tile(cvg_hog_area_of_level(&job, &level, plan.grid.pixels), plan.tile,
-                                index);
+    const cvg_hog_area &area = plan.grid.find_item(index);
+    return cvg_hog_area_of_tile(area, plan.tile, index);
 }
 
 /* With few bins and cells, histograms are in shared memory. Otherwise they are in the output, where
@@ -113,22 +112,20 @@ static __global__ __launch_bounds__(THREADS, 3) void hog_cells(const cells_plan 
         out[bin] = own_bins[bin * THREADS] * scale;
 }
 
-int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, const cvg_pyramid_batch *batch,
+int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas,
                          void *stream)
 {
     const cvg_hog_geometry &hog = job->hog;
-    const int pitch = hog.pitch.height * (batch ? 1 : hog.block_step.height);
+    const int pitch = hog.pitch.height * (job->places ? hog.block_step.height : 1);
     cells_plan plan;
     plan.job = *job;
     plan.tile = tile;
     plan.vote_count = tile.row_votes * ((tile.blocks.height - 1) * pitch + hog.block.height);
-    const size_t blocks =
-        batch ? fill_level_grid(plan.grid, *batch, LARGEST_FIRST,
-                                [&](const cvg_level &level) {
-                                    return cvg_hog_tile_count(
-                                        tile, cvg_hog_grid_size(&hog, level.width, level.height));
-                                })
-              : (size_t)job->place_count * cvg_hog_tile_count(tile, hog.window_blocks);
+    plan.grid.fill(areas.items, areas.count);
+    const size_t blocks = (size_t)job->place_count * cvg_hog_tile_count(tile, hog.window_blocks) +
+                          plan.grid.share_out([&](const cvg_hog_area &area) {
+                              return cvg_hog_tile_count(tile, area.count);
+                          });
     const size_t bytes =
         plan.vote_count * sizeof(cvg_vote) + (hog.block.width + hog.block.height) * sizeof(float);
     const size_t with_bins = bytes + sizeof(float) * hog.bins * THREADS;

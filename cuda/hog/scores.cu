@@ -10,7 +10,7 @@ enum { WARPS = 4, THREADS = WARPS * WARP, LANE_VALUES = 4, MOST_BAND = 4 * WARP,
 struct scores_grid {
     cvg_score_plan plan;
     int band; /* positions that a warp takes */
-    level_grid<CVG_LEVELS_PER_BATCH> grid;
+    level_grid grid;
 };
 
 /* A window's rows are block_step apart in the grid, so a warp streams down one such phase of it. Of
@@ -93,7 +93,7 @@ static __global__ __launch_bounds__(THREADS) void score_windows(const scores_gri
     const int lane = threadIdx.x % WARP;
     const int warp = threadIdx.x / WARP;
     int index;
-    const cvg_level level = find_level(scores.grid, index);
+    const cvg_level level = scores.grid.find_item(index);
     const int across = cvg_ceil_div(level.cols, WARPS);
     const int col = index % across * WARPS + warp;
     const int phase = index / across % hog.block_step.height;
@@ -143,17 +143,16 @@ static __global__ __launch_bounds__(THREADS) void score_windows(const scores_gri
 int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_pyramid_batch *batch, void *stream)
 {
     const cvg_hog_geometry &hog = plan->hog;
-    scores_grid scores;
-    scores.plan = *plan;
+    scores_grid scores = {*plan, MOST_BAND, {*batch, LARGEST_FIRST}};
     const auto blocks_of_level = [&](const cvg_level &level) {
         return (size_t)cvg_ceil_div(level.cols, WARPS) * hog.block_step.height *
                cvg_ceil_div(positions_in_phase(hog, level, 0), scores.band);
     };
     /* Every band loads a window's height again, so bands are short only to fill the GPU. */
     size_t blocks;
-    for (scores.band = MOST_BAND;; scores.band /= 2) {
-        blocks = fill_level_grid(scores.grid, *batch, LARGEST_FIRST, blocks_of_level);
-        if (scores.band == WARP || blocks >= 8U * multiprocessor_count())
+    for (;; scores.band /= 2) {
+        blocks = scores.grid.share_out(blocks_of_level);
+        if (scores.band == WARP || blocks * batch->sharers >= 8U * multiprocessor_count())
             break;
     }
     const int rows = hog.window_blocks.height;

@@ -1,26 +1,12 @@
-/* HOG blocks of the usual geometry. A thread block makes a band of block rows, 30 blocks wide. Each
- * thread walks down one pixel column and keeps that column's votes in registers, so there are no
- * atomics and the sums have a fixed order. After every cell row, eight threads a block combine the
- * columns. */
-#include "detect/level_grid.cuh"
-#include "hog/blocks.h"
+/* Grids of the usual geometry, cut into bands. */
+#include "core/grid.cuh"
+#include "hog/band_walk.cuh"
 
-enum {
-    THREADS = 256,
-    CELL = CVG_HOG_CELL,
-    BINS = CVG_HOG_BINS,
-    STRIP_BLOCKS = 30,
-    FIRST_VOTER = 4,            /* the thread of the strip's first column; keeps float4 alignment */
-    COLUMN_PITCH = THREADS + 4, /* spreads eight rows over all banks */
-    TEAM = 8,                   /* threads that finish one block */
-    TEAM_ROUNDS = (CVG_HOG_VALUES + TEAM - 1) / TEAM
-};
-
-template <int LEVELS>
+template <int AREAS>
 struct band_plan {
     cvg_hog_job job;
     float bands_a_row; /* of blocks */
-    level_grid<LEVELS> grid;
+    item_grid<cvg_hog_area, AREAS> grid;
 };
 
 static __host__ __device__ int band_count(int rows, float bands_a_row)
@@ -28,276 +14,74 @@ static __host__ __device__ int band_count(int rows, float bands_a_row)
     return cvg_min(cvg_max((int)cvg_product(rows, bands_a_row), 1), rows);
 }
 
-/* Of the level's first phase, which is the largest. */
-static __host__ __device__ cvg_size phase_size(const cvg_hog_job &job, const cvg_level &level)
+/* Of the first phase, which is the largest. */
+static __host__ __device__ cvg_size phase_size(const cvg_hog_area &area)
 {
-    return cvg_hog_phase(cvg_hog_area_of_level(&job, &level, NULL), 0).count;
+    return cvg_hog_phase(area, 0).count;
 }
 
-/* Registers cannot be indexed by a bin, so a cell is kept as sums that every vote adds to:
- * beyond[0] is all of it, and beyond[b] is the part that goes to bin b or further round. */
-struct cell_votes {
-    float beyond[BINS + 1];
-};
-
-static __device__ __forceinline__ void add_vote(cell_votes &cell, float amount,
-                                                const float (&passed)[BINS])
+template <int BYTES, int AREAS>
+static __global__ __launch_bounds__(THREADS, 2) void hog_blocks(const band_plan<AREAS> band)
 {
-    cell.beyond[0] += amount;
-#pragma unroll
-    for (int bin = 0; bin < BINS; bin++)
-        cell.beyond[bin + 1] = fmaf(amount, passed[bin], cell.beyond[bin + 1]);
-}
-
-static __device__ __forceinline__ float bin_of(const cell_votes &cell, int bin)
-{
-    const float own = cell.beyond[bin] - cell.beyond[bin + 1];
-    return bin == 0 ? own + cell.beyond[BINS] : own;
-}
-
-static __device__ __forceinline__ float team_sum_of_squares(const float (&values)[TEAM_ROUNDS])
-{
-    float sum = 0;
-#pragma unroll
-    for (int i = 0; i < TEAM_ROUNDS; i++)
-        sum = fmaf(values[i], values[i], sum);
-#pragma unroll
-    for (int distance = TEAM / 2; distance; distance /= 2)
-        sum += __shfl_xor_sync(ALL_LANES, sum, distance);
-    return sum;
-}
-
-/* `columns` holds, for each pixel column, the bins of a block row's upper and lower cell. */
-static __device__ __forceinline__ void finish_blocks(const cvg_hog_job &plan,
-                                                     const float (*columns)[COLUMN_PITCH],
-                                                     float *out, size_t col_step, int block_count)
-{
-    const int block = min(threadIdx.x / TEAM, STRIP_BLOCKS - 1);
-    const int member = threadIdx.x % TEAM;
-    float values[TEAM_ROUNDS];
-#pragma unroll
-    for (int round = 0; round < TEAM_ROUNDS; round++) {
-        const int index = round * TEAM + member;
-        const bool right = index >= 2 * BINS;
-        values[round] = 0;
-        if (index >= CVG_HOG_VALUES)
-            continue;
-        const float4 *const quads =
-            (const float4 *)&columns[right ? index - 2 * BINS : index]
-                                    [FIRST_VOTER + block * CELL + (right ? CVG_HOG_CELL_START : 0)];
-#pragma unroll
-        for (int quad = 0; quad < CVG_HOG_CELL_SPAN / 4; quad++) {
-            const float4 loaded = quads[quad];
-            const float votes[] = {loaded.x, loaded.y, loaded.z, loaded.w};
-#pragma unroll
-            for (int i = 0, x = 4 * quad; i < 4; i++, x++)
-                values[round] = fmaf(
-                    votes[i], right ? plan.weights[1][x + CVG_HOG_CELL_START] : plan.weights[0][x],
-                    values[round]);
-        }
-    }
-
-    float second = 1;
-    if (plan.hog.normalize) {
-        const float first = cvg_hog_first_scale(team_sum_of_squares(values), CVG_HOG_VALUES);
-#pragma unroll
-        for (int round = 0; round < TEAM_ROUNDS; round++)
-            values[round] = fminf(values[round] * first, plan.hog.clip);
-        second = cvg_hog_second_scale(team_sum_of_squares(values));
-    }
-    if (threadIdx.x / TEAM >= block_count)
-        return;
-#pragma unroll
-    for (int round = 0; round < TEAM_ROUNDS; round++)
-        if (round * TEAM + member < CVG_HOG_VALUES)
-            out[block * col_step + round * TEAM + member] = values[round] * second;
-}
-
-/* One pixel on its way from memory: a byte for each colour, or one aligned word. */
-template <int BYTES>
-struct raw_pixel {
-    enum { COLOURS = BYTES == 1 ? 1 : 3, PARTS = BYTES == 3 ? 3 : 1 };
-    uint32_t parts[PARTS];
-
-    __device__ __forceinline__ void load(const uint8_t *at)
-    {
-#pragma unroll
-        for (int c = 0; c < PARTS; c++)
-            parts[c] = BYTES == 4 ? __ldg((const uint32_t *)at) : __ldg(at + c);
-    }
-
-    __device__ __forceinline__ uint32_t colour(int c) const
-    {
-        return BYTES == 4 ? __byte_perm(parts[0], 0, 0x4440 + c) : parts[c % PARTS];
-    }
-};
-
-/* The rows from y on. `column` is in the parent's first row. */
-template <int BYTES, int COUNT>
-static __device__ __forceinline__ void load_rows(raw_pixel<BYTES> (&pixels)[COUNT],
-                                                 const cvg_mat &image, const uint8_t *column, int y)
-{
-    if (y >= -image.parent.top && y + COUNT <= image.rows + image.parent.bottom) {
-        const uint8_t *at = column + (image.parent.top + y) * image.step;
-#pragma unroll
-        for (int row = 0; row < COUNT; row++, at += image.step)
-            pixels[row].load(at);
-        return;
-    }
-    const int own = cvg_parent_row(&image, y + threadIdx.x % COUNT, CVG_BORDER_REFLECT_101);
-#pragma unroll
-    for (int row = 0; row < COUNT; row++)
-        pixels[row].load(column + __shfl_sync(ALL_LANES, own, row) * image.step);
-}
-
-/* Adds this column's eight votes. That closes a block row, whose bins go to `columns`. */
-template <int COLOURS>
-static __device__ __forceinline__ void
-vote_cell_row(const cvg_hog_job &plan, const float (*neighbours)[COLOURS][THREADS + 2],
-              const float (&own)[CELL + 2][COLOURS], cell_votes (&opening)[2],
-              float (*columns)[COLUMN_PITCH])
-{
-    const int thread = threadIdx.x;
-    cell_votes closing[2] = {opening[0], opening[1]};
-    opening[0] = opening[1] = cell_votes{};
-#pragma unroll
-    for (int row = 0; row < CELL; row++) {
-        cvg_gradient gradient;
-#pragma unroll
-        for (int c = 0; c < COLOURS; c++) {
-            const cvg_gradient channel =
-                cvg_hog_gradient(neighbours[row][c][thread + 2] - neighbours[row][c][thread],
-                                 own[row + 2][c] - own[row][c]);
-            gradient = c == 0 ? channel : cvg_hog_stronger(gradient, channel);
-        }
-        const float direction = cvg_hog_direction(gradient, BINS, false);
-        const float magnitude = cvg_hog_sqrt(gradient.energy);
-        float passed[BINS];
-#pragma unroll
-        for (int bin = 0; bin < BINS; bin++)
-            passed[bin] = __saturatef(direction - bin);
-
-        add_vote(opening[0], magnitude * plan.weights[0][row], passed);
-        add_vote(closing[1], magnitude * plan.weights[1][row + CELL], passed);
-        if (row >= CVG_HOG_CELL_START)
-            add_vote(opening[1], magnitude * plan.weights[1][row], passed);
-        else
-            add_vote(closing[0], magnitude * plan.weights[0][row + CELL], passed);
-    }
-#pragma unroll
-    for (int index = 0; index < 2 * BINS; index++)
-        columns[index][thread] = bin_of(closing[index / BINS], index % BINS);
-}
-
-template <int BYTES, int LEVELS>
-static __global__ __launch_bounds__(THREADS, 2) void hog_blocks(const band_plan<LEVELS> band)
-{
-    enum { COLOURS = raw_pixel<BYTES>::COLOURS };
-    __shared__ float levels[256];
-    __shared__ float neighbours[CELL][COLOURS][THREADS + 2];
-    __shared__ __align__(16) float columns[2 * BINS][COLUMN_PITCH];
-    const cvg_hog_job &plan = band.job;
-    const int thread = threadIdx.x;
-    levels[thread] = cvg_hog_level(thread, plan.hog.gamma);
-
     int index;
-    const cvg_level level = find_level(band.grid, index);
-    const int phases = cvg_hog_phase_count(&plan.hog);
-    const cvg_hog_area area =
-        cvg_hog_phase(cvg_hog_area_of_level(&plan, &level, band.grid.pixels), index & (phases - 1));
-    const cvg_mat &image = area.image;
-    const cvg_size size = phase_size(plan, level);
+    const cvg_hog_area &whole = band.grid.find_item(index);
+    const int phases = cvg_hog_phase_count(&band.job.hog);
+    const cvg_hog_area area = cvg_hog_phase(whole, index & (phases - 1));
+    const cvg_size size = phase_size(whole);
     const int strips = cvg_ceil_div(size.width, STRIP_BLOCKS);
     const int bands = band_count(size.height, band.bands_a_row);
     index >>= phases / 2;
     const int first_block = index % strips * STRIP_BLOCKS;
-    const int block_count = min(STRIP_BLOCKS, area.count.width - first_block);
+    const int block_cols = min(STRIP_BLOCKS, area.count.width - first_block);
     const int band_index = index / strips;
     const int band_rows = size.height / bands;
     const int longer_bands = size.height % bands;
     const int first_row = band_index * band_rows + min(band_index, longer_bands);
-    const int end_row = min(first_row + band_rows + (band_index < longer_bands), area.count.height);
-
-    const int last_voter = FIRST_VOTER + (block_count + 1) * CELL - 1;
-    const bool warp_votes = thread / WARP * WARP <= last_voter;
-    const int x = area.origin.x + first_block * CELL +
-                  min(max(thread, FIRST_VOTER - 1), last_voter + 1) - FIRST_VOTER;
-    const uint8_t *const column =
-        cvg_parent_origin(&image) +
-        (size_t)cvg_parent_column(&image, x, CVG_BORDER_REFLECT_101) * image.channels;
-
-    await_earlier_work();
-    raw_pixel<BYTES> top[2], ahead[CELL];
-    load_rows(top, image, column, area.origin.y + first_row * CELL - 1);
-    load_rows(ahead, image, column, area.origin.y + first_row * CELL + 1);
-    __syncthreads();
-
-    float own[CELL + 2][COLOURS]; /* this column, from the row above the cell to the row below */
-#pragma unroll
-    for (int c = 0; c < COLOURS; c++) {
-        own[CELL][c] = levels[top[0].colour(c)];
-        own[CELL + 1][c] = levels[top[1].colour(c)];
-    }
-    cell_votes opening[2] = {}; /* the two cells of the block whose upper half this is */
-    for (int cell_row = first_row; cell_row <= end_row; cell_row++) {
-#pragma unroll
-        for (int c = 0; c < COLOURS; c++) {
-            own[0][c] = own[CELL][c];
-            own[1][c] = own[CELL + 1][c];
-#pragma unroll
-            for (int row = 0; row < CELL; row++)
-                own[row + 2][c] = levels[ahead[row].colour(c)];
-#pragma unroll
-            for (int row = 0; row < CELL; row++)
-                neighbours[row][c][thread + 1] = own[row + 1][c];
-        }
-        if (cell_row < end_row)
-            load_rows(ahead, image, column, area.origin.y + (cell_row + 1) * CELL + 1);
-        __syncthreads();
-
-        if (warp_votes)
-            vote_cell_row(plan, neighbours, own, opening, columns);
-        __syncthreads();
-
-        if (cell_row > first_row && thread / WARP * (WARP / TEAM) < block_count)
-            finish_blocks(plan, columns,
-                          area.out + (cell_row - 1) * area.row_step + first_block * area.col_step,
-                          area.col_step, block_count);
-    }
+    const int x = min(max((int)threadIdx.x - FIRST_VOTER, -1), (block_cols + 1) * CELL);
+    const int team = threadIdx.x / TEAM;
+    walk_band<BYTES, true>(
+        band.job, area.image,
+        {{area.origin.x + first_block * CELL + x, area.origin.y + first_row * CELL},
+         min(band_rows + (band_index < longer_bands), area.count.height - first_row),
+         block_cols,
+         team < block_cols
+             ? area.out + first_row * area.row_step + (first_block + team) * area.col_step
+             : NULL,
+         area.row_step});
 }
 
-template <int LEVELS>
-static int launch_levels(const cvg_hog_job &job, const cvg_pyramid_batch &batch, void *stream)
+template <int AREAS>
+static int launch_areas(const cvg_hog_job &job, cvg_hog_areas areas, void *stream)
 {
     const int phases = cvg_hog_phase_count(&job.hog);
     double strip_rows = 0;
-    for (int i = 0; i < batch.count; i++) {
-        const cvg_size size = phase_size(job, batch.levels[i]);
+    bool words = true;
+    for (const cvg_hog_area *area = areas.items; area < areas.items + areas.count; area++) {
+        const cvg_size size = phase_size(*area);
         strip_rows += (double)phases * cvg_ceil_div(size.width, STRIP_BLOCKS) * size.height;
+        words &= area->image.channels == 4 && rows_aligned(area->image, 4);
     }
     /* A band repeats one cell row of the next, so one frame has only as many as fill the GPU once.
-     * Levels differ in length, and need a few rounds to even out. */
-    const double slots = 2 * multiprocessor_count();
-    const double rounds = LEVELS == 1 ? 1 : fmin(ceil(strip_rows / slots / 12), 6);
-    band_plan<LEVELS> band;
+     * Areas differ in length, and need a few rounds to even out. */
+    const double slots = 2.0 * multiprocessor_count() / areas.sharers;
+    const double rounds = AREAS == 1 ? 1 : fmin(ceil(strip_rows / slots / 12), 6);
+    band_plan<AREAS> band;
     band.job = job;
     band.bands_a_row = (float)(slots * rounds / strip_rows * 1.0001);
-    const size_t blocks =
-        fill_level_grid(band.grid, batch, LARGEST_FIRST, [&](const cvg_level &level) {
-            const cvg_size size = phase_size(job, level);
-            return (size_t)phases * cvg_ceil_div(size.width, STRIP_BLOCKS) *
-                   band_count(size.height, band.bands_a_row);
-        });
-    const bool words = job.frame.channels == 4 && rows_aligned(job.frame, 4);
-    return launch(job.frame.channels == 1 ? hog_blocks<1, LEVELS>
-                  : words                 ? hog_blocks<4, LEVELS>
-                                          : hog_blocks<3, LEVELS>,
+    band.grid.fill(areas.items, areas.count);
+    const size_t blocks = band.grid.share_out([&](const cvg_hog_area &area) {
+        const cvg_size size = phase_size(area);
+        return (size_t)phases * cvg_ceil_div(size.width, STRIP_BLOCKS) *
+               band_count(size.height, band.bands_a_row);
+    });
+    return launch(areas.items->image.channels == 1 ? hog_blocks<1, AREAS>
+                  : words                          ? hog_blocks<4, AREAS>
+                                                   : hog_blocks<3, AREAS>,
                   blocks, THREADS, 0, band, stream);
 }
 
-int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, const cvg_pyramid_batch *batch,
-                                void *stream)
+int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, cvg_hog_areas areas, void *stream)
 {
-    return batch->count == 1 ? launch_levels<1>(*job, *batch, stream)
-                             : launch_levels<CVG_LEVELS_PER_BATCH>(*job, *batch, stream);
+    return areas.count == 1 ? launch_areas<1>(*job, areas, stream)
+                            : launch_areas<CVG_MOST_TOGETHER>(*job, areas, stream);
 }

@@ -81,6 +81,12 @@ CVG_API cvg_status cvg_cascade_detect(const cvg_cascade *cascade, const cvg_scan
                                       const cvg_mat *frame, cvg_detections *detections,
                                       cvg_stream *stream);
 
+/* The same for `count` frames of any sizes and types, each with its own detections. */
+CVG_API cvg_status cvg_cascade_detect_batch(const cvg_cascade *cascade,
+                                            const cvg_scan_params *params, const cvg_mat *frames,
+                                            cvg_detections *const *detections, int count,
+                                            cvg_stream *stream);
+
 /* An 8UC1 mat with 255 for each window that passes every stage and 0 for the others, at every pixel
  * of the frame reduced by `scale`, which is 1 or more. Without windows it stays empty. */
 CVG_API cvg_status cvg_cascade_mask(const cvg_cascade *cascade, const cvg_mat *frame, double scale,

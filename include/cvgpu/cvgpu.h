@@ -13,6 +13,7 @@
 #include "hog_detector.h"
 #include "kernel.h"
 #include "mat.h"
+#include "raw_boxes.h"
 #include "status.h"
 #include "stream.h"
 

@@ -63,6 +63,10 @@ CVG_API cvg_status cvg_filter_create(const cvg_filter_params *params, const cvg_
 CVG_API cvg_status cvg_filter_apply(const cvg_filter *filter, const cvg_mat *src, cvg_mat *dst,
                                     cvg_stream *stream);
 
+/* The same for `count` frames of any sizes, as if they were filtered in turn. */
+CVG_API cvg_status cvg_filter_apply_batch(const cvg_filter *filter, const cvg_mat *src,
+                                          cvg_mat *dst, int count, cvg_stream *stream);
+
 CVG_API int cvg_filter_device(const cvg_filter *filter);
 
 /* Waits for the filter's GPU first. Takes NULL. */

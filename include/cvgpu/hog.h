@@ -71,6 +71,10 @@ CVG_API cvg_status cvg_hog_get_shape(const cvg_hog *hog, cvg_size frame, cvg_hog
 CVG_API cvg_status cvg_hog_blocks(const cvg_hog *hog, const cvg_mat *frame, cvg_mat *blocks,
                                   cvg_stream *stream);
 
+/* The same for `count` frames of any sizes and types, each with its own mat of blocks. */
+CVG_API cvg_status cvg_hog_blocks_batch(const cvg_hog *hog, const cvg_mat *frames, cvg_mat *blocks,
+                                        int count, cvg_stream *stream);
+
 /* `descriptors` is 32FC1, with a row for each window; without windows it stays empty. Null `places`
  * means all windows, row by row. Otherwise it is a host array of `count` top left corners in the
  * frame's pixels, whose windows lie inside the padded frame. */
@@ -78,7 +82,13 @@ CVG_API cvg_status cvg_hog_descriptors(const cvg_hog *hog, const cvg_mat *frame,
                                        const cvg_point *places, int count, cvg_hog_order order,
                                        cvg_mat *descriptors, cvg_stream *stream);
 
-/* The same from the result of cvg_hog_blocks. Each place has to be a block's corner. */
+/* All windows of `count` frames or crops, one frame's rows after another's. `descriptors` is one
+ * mat, and may not overlap a frame. */
+CVG_API cvg_status cvg_hog_descriptors_batch(const cvg_hog *hog, const cvg_mat *frames, int count,
+                                             cvg_hog_order order, cvg_mat *descriptors,
+                                             cvg_stream *stream);
+
+/* cvg_hog_descriptors, from the result of cvg_hog_blocks. Each place has to be a block's corner. */
 CVG_API cvg_status cvg_hog_descriptors_from_blocks(const cvg_hog *hog, const cvg_mat *blocks,
                                                    const cvg_point *places, int count,
                                                    cvg_hog_order order, cvg_mat *descriptors,
@@ -86,7 +96,7 @@ CVG_API cvg_status cvg_hog_descriptors_from_blocks(const cvg_hog *hog, const cvg
 
 CVG_API int cvg_hog_device(const cvg_hog *hog);
 
-/* Waits for the handle's GPU first. Takes NULL. */
+/* Queued work does not need the handle, so this does not wait. Takes NULL. */
 CVG_API void cvg_hog_destroy(cvg_hog *hog);
 
 CVG_END_C

@@ -24,7 +24,8 @@ CVG_API cvg_status cvg_hog_get_people(cvg_hog_people which, cvg_hog_params *para
 CVG_API cvg_status cvg_hog_load(const char *path, cvg_hog_params *params, cvg_mat *coefficients);
 
 /* A file for cv::HOGDescriptor::load, by the extension: .xml, .yml, .yaml or .json. `coefficients`
- * may be null or empty. The file appears only when it is whole. */
+ * may be null or empty. The format cannot hold normalize = false, so that is refused. The file
+ * appears only when it is whole. */
 CVG_API cvg_status cvg_hog_save(const char *path, const cvg_hog_params *params,
                                 const cvg_mat *coefficients);
 
@@ -65,6 +66,12 @@ static inline cvg_hog_scan_params cvg_hog_scan_defaults(void)
 CVG_API cvg_status cvg_hog_detect(const cvg_hog_detector *detector,
                                   const cvg_hog_scan_params *params, const cvg_mat *frame,
                                   cvg_detections *detections, cvg_stream *stream);
+
+/* The same for `count` frames of any sizes and types, each with its own detections. */
+CVG_API cvg_status cvg_hog_detect_batch(const cvg_hog_detector *detector,
+                                        const cvg_hog_scan_params *params, const cvg_mat *frames,
+                                        cvg_detections *const *detections, int count,
+                                        cvg_stream *stream);
 
 CVG_API int cvg_hog_detector_device(const cvg_hog_detector *detector);
 

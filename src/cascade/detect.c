@@ -1,12 +1,14 @@
 /* Detection at all scales and the mask at one: grey frame, levels, scan. */
+#include <string.h>
+
 #include "cascade/handle.h"
 #include "cascade/scales.h"
 #include "cascade/scan.h"
+#include "core/batch.h"
 #include "core/cuda_runtime_seam.h"
 #include "core/mat.h"
 #include "core/status.h"
 #include "detect/detections.h"
-#include <string.h>
 
 static cvg_status check_params(const cvg_scan_params *params)
 {
@@ -68,16 +70,25 @@ static cvg_status scan_levels(cvg_call *call, const cvg_model *model, cvg_scales
     for (int first = 0; first < scales->count; first += CVG_LEVELS_PER_BATCH) {
         const cvg_pyramid_batch batch = {scales->levels + first,
                                          cvg_min(scales->count - first, CVG_LEVELS_PER_BATCH),
-                                         (uint8_t *)scratch + mark_bytes};
+                                         (uint8_t *)scratch + mark_bytes, call->sharers};
         CVG_TRY(scan_batch(call, model, grey, &batch, out));
     }
     return CVG_OK;
 }
 
-static cvg_status detect(cvg_call *call, const cvg_model *model, const cvg_scan_params *params,
-                         const cvg_mat *frame, cvg_detections *detections)
+typedef struct request {
+    const cvg_model *model;
+    cvg_scan_params params;
+    cvg_detections *const *detections;
+} request;
+
+static cvg_status detect(cvg_call *call, const cvg_batch *batch, int index)
 {
-    CVG_TRY(cvg_call_check_memory(call, "frame", frame));
+    const request *const job = batch->job;
+    const cvg_model *const model = job->model;
+    const cvg_scan_params *const params = &job->params;
+    const cvg_mat *const frame = &batch->frames[index];
+    cvg_detections *const detections = job->detections[index];
     const cvg_size window = model->programs->window;
     const cvg_size size = {frame->cols, frame->rows};
     cvg_scales scales;
@@ -107,20 +118,30 @@ static cvg_status detect(cvg_call *call, const cvg_model *model, const cvg_scan_
     return cvg_detections_end(detections, call);
 }
 
-cvg_status cvg_cascade_detect(const cvg_cascade *cascade, const cvg_scan_params *given,
+static cvg_status check_frame(const void *job, const cvg_mat *frame, cvg_mat *shape)
+{
+    (void)job, (void)shape;
+    return cvg_mat_check_frame("frame", frame);
+}
+
+cvg_status cvg_cascade_detect_batch(const cvg_cascade *cascade, const cvg_scan_params *params,
+                                    const cvg_mat *frames, cvg_detections *const *detections,
+                                    int count, cvg_stream *stream)
+{
+    static const cvg_batch_steps steps = {"frame", NULL, check_frame, detect, NULL};
+    CVG_TRY(cvg_detections_forget(detections, count));
+    CVG_REQUIRE(cascade);
+    request job = {&cascade->on_device, cvg_scan_defaults(), detections};
+    CVG_TRY(cvg_read_params(params, &job.params, sizeof job.params));
+    CVG_TRY(check_params(&job.params));
+    return cvg_run_batch(&(cvg_batch){&steps, &job, frames, .count = count}, cascade->device,
+                         stream);
+}
+
+cvg_status cvg_cascade_detect(const cvg_cascade *cascade, const cvg_scan_params *params,
                               const cvg_mat *frame, cvg_detections *detections, cvg_stream *stream)
 {
-    CVG_REQUIRE(detections);
-    cvg_detections_forget(detections);
-    CVG_REQUIRE(cascade);
-    cvg_scan_params params = cvg_scan_defaults();
-    CVG_TRY(cvg_read_params(given, &params, sizeof params));
-    CVG_TRY(check_params(&params));
-    CVG_TRY(cvg_mat_check_frame("frame", frame));
-
-    cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, cascade->device, stream));
-    return cvg_call_end(&call, detect(&call, &cascade->on_device, &params, frame, detections));
+    return cvg_cascade_detect_batch(cascade, params, frame, &detections, 1, stream);
 }
 
 static cvg_status make_mask(cvg_call *call, const cvg_model *model, cvg_scales *scales,
@@ -151,7 +172,7 @@ cvg_status cvg_cascade_mask(const cvg_cascade *cascade, const cvg_mat *frame, do
     CVG_REQUIRE(cascade);
     CVG_TRY(cvg_mat_check_frame("frame", frame));
     if (!(scale >= 1 && scale <= INT32_MAX))
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "scale is %g, not 1 to 2^31", scale);
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "scale is %.10g, not 1 to %d", scale, INT32_MAX);
     cvg_scales scales;
     cvg_plan_one_scale((float)scale, cascade->on_host.programs->window,
                        (cvg_size){frame->cols, frame->rows}, &scales);

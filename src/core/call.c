@@ -9,7 +9,7 @@
 
 cvg_status cvg_call_begin(cvg_call *call, int device, cvg_stream *stream)
 {
-    *call = (cvg_call){stream, device != CVG_DEVICE_CPU, !stream, CVG_DEVICE_CPU};
+    *call = (cvg_call){stream, device != CVG_DEVICE_CPU, !stream, CVG_DEVICE_CPU, 1, 0};
     if (!stream)
         CVG_TRY(cvg_stream_of_thread(device, &call->stream));
     else if (stream->device != device)
@@ -20,7 +20,8 @@ cvg_status cvg_call_begin(cvg_call *call, int device, cvg_stream *stream)
 
 cvg_status cvg_call_end(cvg_call *call, cvg_status status)
 {
-    if (call->on_gpu && call->must_wait) {
+    /* Half a job may be queued, and no event follows it for a result's destruction to wait on. */
+    if (call->on_gpu && (call->must_wait || status == CVG_ERROR_MEMORY)) {
         const int error = cvg_cuda_stream_wait(call->stream->cuda);
         if (status == CVG_OK)
             status = cvg_from_cuda(error, "waiting for the result");
@@ -53,15 +54,21 @@ cvg_status cvg_follow_memory(const char *name, const cvg_mat *mat, int *device)
     return *device == CVG_DEVICE_AUTO ? cvg_device_resolve(*device, device) : CVG_OK;
 }
 
-cvg_status cvg_call_check_memory(const cvg_call *call, const char *name, const cvg_mat *mat)
+cvg_status cvg_call_check_memory(cvg_call *call, const char *name, const cvg_mat *mat)
 {
     if (!in_device_memory(mat))
         return CVG_OK;
     if (!call->on_gpu)
         return CVG_FAIL(CVG_ERROR_DEVICE, "%s is in device memory, but the work is for the CPU",
                         name);
+    /* CUDA maps a GPU's memory in granules of 2 MiB, so a batch of crops needs few questions. */
+    const uintptr_t granule = ((uintptr_t)mat->data >> 21) + 1;
+    if (granule == call->known_granule)
+        return CVG_OK;
     int gpu;
     CVG_TRY(locate(name, mat, &gpu));
+    if (gpu == call->stream->device)
+        call->known_granule = granule;
     if (gpu != CVG_DEVICE_AUTO && gpu != call->stream->device)
         return CVG_FAIL(CVG_ERROR_DEVICE, "%s is on GPU %d, but the work is for GPU %d", name, gpu,
                         call->stream->device);

@@ -3,6 +3,8 @@
 #ifndef CVG_CORE_CALL_H
 #define CVG_CORE_CALL_H
 
+#include <stdint.h>
+
 #include "core/stream.h"
 
 typedef struct cvg_call {
@@ -10,6 +12,8 @@ typedef struct cvg_call {
     bool on_gpu;
     bool must_wait;
     int previous_gpu;
+    int sharers;             /* frames that are on the GPU at one time, with this one */
+    uintptr_t known_granule; /* one that is the memory of the call's GPU, or 0 */
 } cvg_call;
 
 /* After success, cvg_call_end must follow. */
@@ -23,7 +27,7 @@ cvg_status cvg_call_end(cvg_call *call, cvg_status status);
 cvg_status cvg_follow_memory(const char *name, const cvg_mat *mat, int *device);
 
 /* Refuses device memory that the call's device cannot reach. Takes an empty mat. */
-cvg_status cvg_call_check_memory(const cvg_call *call, const char *name, const cvg_mat *mat);
+cvg_status cvg_call_check_memory(cvg_call *call, const char *name, const cvg_mat *mat);
 
 /* Gives a view of `mat` that the device can read, with its parent as far as `reach`. It is a copy
  * in the slot if `mat` is on the host, or if writing `output` (may be null) would change it. */

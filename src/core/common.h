@@ -7,6 +7,9 @@
 #include <cvgpu/filter.h>
 #include <cvgpu/haar_window.h>
 
+/* The frames of a batch that share a launch. */
+enum { CVG_MOST_TOGETHER = 64 };
+
 CVG_INLINE int cvg_min(int a, int b)
 {
     return a < b ? a : b;

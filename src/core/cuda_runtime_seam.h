@@ -7,6 +7,8 @@
 
 CVG_BEGIN_C
 
+/* The runtime keeps a failure for the next cudaGetLastError, where cv::cuda would throw it. */
+void cvg_cuda_forget_error(void);
 cvg_status cvg_cuda_status(int error);
 const char *cvg_cuda_error_text(int error);
 int cvg_cuda_version(int *version);
@@ -26,11 +28,17 @@ int cvg_cuda_allocate(cvg_mat *mat);
 void cvg_cuda_free(void *data);
 int cvg_cuda_copy(const cvg_mat *src, const cvg_mat *dst, void *stream);
 int cvg_cuda_copy_bytes(const void *src, void *dst, size_t bytes, void *stream);
+/* Whole 8-byte words to the GPU. They have been read when this returns, also in a capture. */
+int cvg_cuda_store(const void *src, void *dst, size_t bytes, void *stream);
 int cvg_cuda_zero(void *data, size_t bytes, void *stream);
 int cvg_cuda_zero_mat(const cvg_mat *mat, void *stream);
 
 void *cvg_cuda_thread_stream(void);
 int cvg_cuda_stream_create(void **stream);
+/* With the parent's priority, and not ordered with CUDA's default stream. */
+int cvg_cuda_lane_create(void *parent, void **lane);
+/* The stream's later work waits for the event; the host does not. */
+int cvg_cuda_stream_follow(void *stream, void *event);
 int cvg_cuda_stream_capturing(void *stream, bool *capturing);
 int cvg_cuda_stream_wait(void *stream);
 void cvg_cuda_stream_destroy(void *stream);
@@ -38,6 +46,9 @@ void cvg_cuda_stream_destroy(void *stream);
 int cvg_cuda_event_create(void **event);
 /* In a capture, every replay of the graph records the event. */
 int cvg_cuda_event_record(void *event, void *stream);
+/* Only for cvg_cuda_stream_follow: in a capture, the two make an edge of the graph. */
+int cvg_cuda_event_mark(void *event, void *stream);
+int cvg_cuda_event_poll(void *event, bool *done);
 int cvg_cuda_event_wait(void *event);
 void cvg_cuda_event_destroy(void *event);
 

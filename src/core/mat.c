@@ -119,7 +119,10 @@ cvg_status cvg_mat_create(int rows, int cols, cvg_depth depth, int channels, cvg
     if (memory != CVG_MEMORY_HOST)
         CVG_TRY(cvg_from_cuda(cvg_cuda_current(&gpu), "looking for a GPU to allocate on"));
     if (memory == CVG_MEMORY_HOST || cvg_opencv_has_cuda()) {
-        CVG_TRY(cvg_from_opencv(cvg_opencv_allocate(&made), "allocating a mat"));
+        const cvg_status status = cvg_opencv_allocate(&made);
+        if (status != CVG_OK && memory != CVG_MEMORY_HOST)
+            cvg_cuda_forget_error();
+        CVG_TRY(cvg_from_opencv(status, "allocating a mat"));
     } else {
         CVG_TRY(cvg_from_cuda(cvg_cuda_allocate(&made), "allocating a mat"));
         CVG_TRY(cvg_from_opencv(cvg_opencv_adopt(&made, cvg_cuda_free), "allocating a mat"));

@@ -28,6 +28,7 @@ cvg_status cvg_from_cuda(int error, const char *doing)
 {
     if (!error)
         return CVG_OK;
+    cvg_cuda_forget_error();
     return CVG_FAIL(cvg_cuda_status(error), "CUDA failed while %s: %s", doing,
                     cvg_cuda_error_text(error));
 }

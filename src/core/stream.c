@@ -7,7 +7,7 @@
 #include "core/device.h"
 #include "core/status.h"
 
-static cvg_status new_stream(int device, void *cuda, cvg_stream **stream)
+cvg_status cvg_stream_new(int device, void *cuda, cvg_stream **stream)
 {
     cvg_stream *const made = calloc(1, sizeof *made);
     if (!made)
@@ -23,7 +23,7 @@ cvg_status cvg_stream_create(int device, cvg_stream **stream)
     CVG_REQUIRE(stream);
     CVG_TRY(cvg_device_resolve(device, &device));
     if (device == CVG_DEVICE_CPU)
-        return new_stream(device, NULL, stream);
+        return cvg_stream_new(device, NULL, stream);
 
     void *cuda = NULL;
     int previous;
@@ -31,7 +31,7 @@ cvg_status cvg_stream_create(int device, cvg_stream **stream)
     if (status == CVG_OK)
         status = cvg_from_cuda(cvg_cuda_stream_create(&cuda), "creating a stream");
     if (status == CVG_OK)
-        status = new_stream(device, cuda, stream);
+        status = cvg_stream_new(device, cuda, stream);
     if (status == CVG_OK)
         (*stream)->owns_cuda = true;
     else if (cuda)
@@ -46,7 +46,7 @@ cvg_status cvg_stream_wrap(int gpu, void *cuda_stream, cvg_stream **stream)
     CVG_TRY(cvg_device_resolve(gpu, &gpu));
     if (gpu == CVG_DEVICE_CPU)
         return CVG_FAIL(CVG_ERROR_DEVICE, "a CUDA stream needs a GPU, and the device is the CPU");
-    return new_stream(gpu, cuda_stream, stream);
+    return cvg_stream_new(gpu, cuda_stream, stream);
 }
 
 cvg_status cvg_stream_wait(cvg_stream *stream)
@@ -70,20 +70,41 @@ void *cvg_stream_cuda(const cvg_stream *stream)
     return stream ? stream->cuda : NULL;
 }
 
-static void free_stream(cvg_stream *stream)
+static void free_one_stream(cvg_stream *stream)
 {
     for (int slot = 0; slot < CVG_SLOT_COUNT; slot++)
         cvg_buffer_release(&stream->scratch[slot]);
+    if (stream->event)
+        cvg_cuda_event_destroy(stream->event);
     if (stream->owns_cuda)
         cvg_cuda_stream_destroy(stream->cuda);
     free(stream);
+}
+
+static void free_stream(cvg_stream *stream)
+{
+    for (int i = 0; i < CVG_MOST_LANES && stream->lanes[i]; i++)
+        free_one_stream(stream->lanes[i]);
+    free_one_stream(stream);
+}
+
+static bool has_scratch(const cvg_stream *stream)
+{
+    bool found = stream->lanes[0];
+    for (int slot = 0; slot < CVG_SLOT_COUNT; slot++)
+        found |= stream->scratch[slot].data != NULL;
+    return found;
 }
 
 void cvg_stream_destroy(cvg_stream *stream)
 {
     if (!stream)
         return;
-    cvg_stream_wait(stream);
+    /* A borrowed handle may be gone by now, and only scratch makes the wait matter. */
+    if (stream->owns_cuda)
+        cvg_stream_wait(stream);
+    else if (has_scratch(stream))
+        cvg_device_wait(stream->device);
     free_stream(stream);
 }
 
@@ -128,7 +149,8 @@ cvg_status cvg_stream_of_thread(int device, cvg_stream **stream)
             return CVG_OK;
 
     cvg_stream *made;
-    CVG_TRY(new_stream(device, device == CVG_DEVICE_CPU ? NULL : cvg_cuda_thread_stream(), &made));
+    CVG_TRY(
+        cvg_stream_new(device, device == CVG_DEVICE_CPU ? NULL : cvg_cuda_thread_stream(), &made));
     made->next_of_thread = first;
     if (pthread_setspecific(thread_streams, made)) {
         free(made);

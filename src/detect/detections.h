@@ -14,16 +14,16 @@ typedef struct cvg_scan_layout {
     int level_count;
     size_t window_count; /* no fewer than are scanned */
     cvg_size window, stride, padding;
-    cvg_size clip; /* the frame that boxes are cut to, or 0x0 */
-    bool
-        in_doubles; /* OpenCV scales and averages HOG's boxes in double, and a cascade's in float */
+    cvg_size clip;   /* the frame that boxes are cut to, or 0x0 */
+    bool in_doubles; /* as in cvg_raw_boxes */
     int min_neighbors;
     bool largest_only;
     int max_count; /* or 0 */
 } cvg_scan_layout;
 
-/* A detector does this first, so that a failed call cannot leave an earlier frame's boxes. */
-void cvg_detections_forget(cvg_detections *detections);
+/* A detector does this first, so that a failed call cannot leave an earlier frame's boxes. It
+ * refuses a null, and a result that comes twice. */
+cvg_status cvg_detections_forget(cvg_detections *const *detections, int count);
 
 /* Gives an empty list with room for every window. */
 cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_call *call,

@@ -2,14 +2,7 @@
 #ifndef CVG_DETECT_HITS_H
 #define CVG_DETECT_HITS_H
 
-#include <stdint.h>
-
-#include <cvgpu/api.h>
-
-typedef struct cvg_hit {
-    uint32_t window; /* its number: see cvg_level */
-    float score;
-} cvg_hit;
+#include <cvgpu/raw_boxes.h>
 
 /* The hits follow this header in memory, so one copy fetches both. */
 typedef struct cvg_hit_list {

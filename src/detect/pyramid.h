@@ -72,6 +72,7 @@ typedef struct cvg_pyramid_batch {
     const cvg_level *levels;
     int count;
     uint8_t *pixels;
+    int sharers; /* as in cvg_call */
 } cvg_pyramid_batch;
 
 /* The next three may replace the frame by a copy in the stream's scratch. */

@@ -99,7 +99,7 @@ static cvg_status plan_pass(const cvg_filter_spec *spec, cvg_filter_pass *pass, 
     const cvg_filter_params *const params = &spec->params;
     cvg_margins reach = {0};
     *separable = true;
-    for (int channel = 0; channel < params->channels; channel++) {
+    for (int channel = 0; channel < params->channels && channel < 4; channel++) {
         const cvg_taps *const taps = &spec->taps[channel];
         reach.left = cvg_max(reach.left, taps->anchor_x);
         reach.top = cvg_max(reach.top, taps->anchor_y);

@@ -9,7 +9,7 @@ struct cvg_filter {
     /* Its params have the device resolved, the border values saturated and no spare mask bits. A
      * channel outside the mask has the identity as its taps. */
     cvg_filter_spec spec;
-    cvg_filter_pass pass; /* all but the mats */
+    cvg_filter_pass pass;
 
     /* On a GPU, the band engine if it has fragments, and else the float engine. */
     cvg_band_taps band;

@@ -12,8 +12,16 @@ typedef struct cvg_footprint {
     int width, height, anchor_x, anchor_y;
 } cvg_footprint;
 
-typedef struct cvg_filter_pass {
+typedef struct cvg_filter_frame {
     cvg_mat src, dst; /* they do not overlap */
+} cvg_filter_frame;
+
+typedef struct cvg_filter_frames {
+    const cvg_filter_frame *items;
+    int count; /* up to CVG_MOST_TOGETHER */
+} cvg_filter_frames;
+
+typedef struct cvg_filter_pass {
     cvg_footprint footprint;
     cvg_border border_x, border_y;
     unsigned kept_channels; /* copied bit for bit */
@@ -33,9 +41,9 @@ typedef struct cvg_float_taps {
     int row_stride, column_stride; /* from one channel's taps to the next's */
 } cvg_float_taps;
 
-/* Kept channels come from `original`. */
+/* Kept channels come from `original` if that is not null, which takes a single frame. */
 int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
-                            const cvg_mat *original, void *stream);
+                            cvg_filter_frames frames, const cvg_mat *original, void *stream);
 
 /* A row of taps times a row of bytes is a product with a banded matrix, whatever the channels. The
  * matrices are stored as the lanes of a warp hold them, 16 bytes a lane: see band.c. */
@@ -48,8 +56,10 @@ typedef struct cvg_band_taps {
     int row_bias; /* with two digits, keeps the sums along a row from going negative */
 } cvg_band_taps;
 
-int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream);
-int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps, void *stream);
+int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps,
+                              cvg_filter_frames frames, void *stream);
+int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps,
+                       cvg_filter_frames frames, void *stream);
 
 CVG_END_C
 

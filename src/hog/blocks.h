@@ -78,20 +78,12 @@ typedef struct cvg_hog_area {
     size_t col_step, row_step;
 } cvg_hog_area;
 
-CVG_INLINE cvg_hog_area cvg_hog_area_of_level(const cvg_hog_job *job, const cvg_level *level,
-                                              uint8_t *pixels)
-{
-    const cvg_hog_geometry *const hog = &job->hog;
-    const cvg_size count = cvg_hog_grid_size(hog, level->width, level->height);
-    const cvg_hog_area area = {cvg_level_image(level, &job->frame, pixels),
-                               {-hog->padding.width, -hog->padding.height},
-                               count,
-                               hog->pitch,
-                               job->out.values + level->grid_offset,
-                               (size_t)hog->values,
-                               cvg_hog_grid_step(hog, job->out, count.width)};
-    return area;
-}
+/* Up to CVG_MOST_TOGETHER areas, all grey or all in colour. A job with places has none. */
+typedef struct cvg_hog_areas {
+    const cvg_hog_area *items;
+    int count;
+    int sharers; /* as in cvg_call */
+} cvg_hog_areas;
 
 CVG_INLINE cvg_hog_area cvg_hog_area_of_place(const cvg_hog_job *job, int index)
 {
@@ -146,9 +138,26 @@ CVG_INLINE float cvg_hog_share(int pixel, int cell, float per_cell_side)
     return 1 - fabsf(((float)pixel + 0.5F) * per_cell_side - ((float)cell + 0.5F));
 }
 
-cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *plan, const cvg_pyramid_batch *batch);
-int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, const cvg_pyramid_batch *batch,
-                                void *stream);
+cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas);
+int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);
+
+/* A window at the top left of an image. The margins say whether pixels lie beyond its sides. */
+typedef struct __attribute__((aligned(16))) cvg_hog_crop {
+    const uint8_t *pixels;
+    uint32_t step;
+    uint8_t left, top, right, bottom;
+} cvg_hog_crop;
+
+enum { CVG_HOG_STRIP_BLOCKS = 30 }; /* no crop is wider */
+
+/* Descriptors of the usual geometry, a row of the job's `out` for each crop. */
+typedef struct cvg_hog_crops {
+    const cvg_hog_crop *items;
+    int count, channels;
+    bool in_words; /* every pixel is an aligned word */
+} cvg_hog_crops;
+
+int cvg_launch_hog_crops(const cvg_hog_job *job, cvg_hog_crops crops, void *stream);
 
 /* Scales, clips and scales one block on the CPU. */
 void cvg_hog_normalise(const cvg_hog_geometry *hog, float *values);

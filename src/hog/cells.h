@@ -173,10 +173,8 @@ CVG_INLINE float cvg_hog_gaussian_entry(const cvg_hog_geometry *hog, int i)
                : cvg_hog_gaussian(i - hog->block.width, hog->block.height, hog->falloff);
 }
 
-/* `batch` is null for a job with places. */
-cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_tile tile,
-                                const cvg_pyramid_batch *batch);
-int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, const cvg_pyramid_batch *batch,
+cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas);
+int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas,
                          void *stream);
 
 CVG_END_C

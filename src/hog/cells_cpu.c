@@ -5,7 +5,7 @@
 
 typedef struct tiles {
     const cvg_hog_job *job;
-    const cvg_pyramid_batch *batch;
+    cvg_hog_areas areas;
     cvg_hog_tile tile;
     float levels[256];
     float gaussian[2 * CVG_HOG_MAX_BLOCK_SIDE];
@@ -35,25 +35,18 @@ void cvg_hog_normalise(const cvg_hog_geometry *hog, float *values)
         values[i] *= second;
 }
 
-static int tiles_of_level(const tiles *all, const cvg_level *level)
-{
-    return cvg_hog_tile_count(all->tile,
-                              cvg_hog_grid_size(&all->job->hog, level->width, level->height));
-}
-
 static cvg_hog_area find_tile(const tiles *all, int index)
 {
     const cvg_hog_job *const job = all->job;
-    if (!all->batch) {
+    if (job->places) {
         const int per_place = cvg_hog_tile_count(all->tile, job->hog.window_blocks);
         return cvg_hog_area_of_tile(cvg_hog_area_of_place(job, index / per_place), all->tile,
                                     index % per_place);
     }
-    const cvg_level *level = all->batch->levels;
-    for (; index >= tiles_of_level(all, level); level++)
-        index -= tiles_of_level(all, level);
-    return cvg_hog_area_of_tile(cvg_hog_area_of_level(job, level, all->batch->pixels), all->tile,
-                                index);
+    const cvg_hog_area *area = all->areas.items;
+    for (; index >= cvg_hog_tile_count(all->tile, area->count); area++)
+        index -= cvg_hog_tile_count(all->tile, area->count);
+    return cvg_hog_area_of_tile(*area, all->tile, index);
 }
 
 static void make_tile(void *context, int index)
@@ -75,17 +68,16 @@ static void make_tile(void *context, int index)
         }
 }
 
-cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_tile tile,
-                                const cvg_pyramid_batch *batch)
+cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas)
 {
     const cvg_hog_geometry *const hog = &job->hog;
-    tiles all = {.job = job, .batch = batch, .tile = tile};
+    tiles all = {.job = job, .areas = areas, .tile = tile};
     for (int pixel = 0; pixel < 256; pixel++)
         all.levels[pixel] = cvg_hog_level(pixel, hog->gamma);
     for (int i = 0; i < hog->block.width + hog->block.height; i++)
         all.gaussian[i] = cvg_hog_gaussian_entry(hog, i);
-    int count = batch ? 0 : job->place_count * cvg_hog_tile_count(tile, hog->window_blocks);
-    for (int i = 0; batch && i < batch->count; i++)
-        count += tiles_of_level(&all, &batch->levels[i]);
+    int count = job->place_count * cvg_hog_tile_count(tile, hog->window_blocks);
+    for (int i = 0; i < areas.count; i++)
+        count += cvg_hog_tile_count(tile, areas.items[i].count);
     return cvg_from_opencv(cvg_opencv_parallel(count, make_tile, &all), "computing HOG blocks");
 }

@@ -1,5 +1,5 @@
 /* Window descriptors, from a frame or from its blocks. */
-#include "core/call.h"
+#include "hog/descriptors.h"
 #include "core/cuda_runtime_seam.h"
 #include "core/mat.h"
 #include "core/status.h"
@@ -52,7 +52,7 @@ static cvg_status stage_places(cvg_call *call, const request *job, const cvg_poi
     void *copy;
     CVG_TRY(cvg_stream_scratch(call->stream, CVG_SLOT_WORK, bytes, &copy));
     *places = copy;
-    return cvg_from_cuda(cvg_cuda_copy_bytes(job->places, copy, bytes, call->stream->cuda),
+    return cvg_from_cuda(cvg_cuda_store(job->places, copy, bytes, call->stream->cuda),
                          "copying places");
 }
 
@@ -80,12 +80,25 @@ static cvg_status describe(cvg_call *call, const request *job, const cvg_mat *ou
         const cvg_size grid = cvg_hog_grid_size(hog, level.width, level.height);
         const cvg_mat shape = cvg_float_shape(grid.height, grid.width * hog->values, out);
         CVG_TRY(cvg_call_scratch_like(call, CVG_SLOT_WORK, &shape, &plan.blocks));
-        blocks.out = (cvg_hog_grids){plan.blocks.data, plan.blocks.step / sizeof(float)};
-        CVG_TRY(cvg_hog_make_blocks(call, &blocks, &(cvg_pyramid_batch){&level, 1, NULL}));
+        CVG_TRY(cvg_hog_make_grid(call, &blocks, &plan.blocks));
     }
     return call->on_gpu ? cvg_from_cuda(cvg_launch_hog_descriptors(&plan, call->stream->cuda),
                                         "gathering descriptors")
                         : cvg_hog_descriptors_on_cpu(&plan);
+}
+
+cvg_status cvg_hog_describe_frame(cvg_call *call, const cvg_hog *hog, const cvg_mat *frame,
+                                  cvg_hog_order order, const cvg_mat *out)
+{
+    return describe(call, &(request){hog, frame, false, {frame->cols, frame->rows}, NULL, 0, order},
+                    out);
+}
+
+cvg_status cvg_hog_check_order(const cvg_hog *hog, cvg_hog_order order)
+{
+    if ((unsigned)order > CVG_HOG_BY_ROWS)
+        return CVG_FAIL(CVG_ERROR_ARGUMENT, "order is %d, not a cvg_hog_order", order);
+    return cvg_hog_check_window(hog);
 }
 
 static cvg_status perform(cvg_call *call, const request *job, cvg_mat *descriptors,
@@ -105,9 +118,7 @@ static cvg_status perform(cvg_call *call, const request *job, cvg_mat *descripto
 static cvg_status run(const request *job, cvg_mat *descriptors, cvg_stream *stream)
 {
     const cvg_hog_geometry *const hog = &job->hog->job.hog;
-    CVG_TRY(cvg_hog_check_window(job->hog));
-    if ((unsigned)job->order > CVG_HOG_BY_ROWS)
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "order is %d, not a cvg_hog_order", job->order);
+    CVG_TRY(cvg_hog_check_order(job->hog, job->order));
     if (job->places)
         CVG_TRY(check_places(job));
     const cvg_level level = cvg_hog_level_of_frame(hog, job->frame);
@@ -124,10 +135,9 @@ cvg_status cvg_hog_descriptors(const cvg_hog *hog, const cvg_mat *frame, const c
                                int count, cvg_hog_order order, cvg_mat *descriptors,
                                cvg_stream *stream)
 {
-    CVG_TRY(cvg_mat_check_frame("frame", frame));
-    const request job = {hog, frame, false, {frame->cols, frame->rows}, places, count, order};
     cvg_hog_shape within_limits;
-    CVG_TRY(cvg_hog_get_shape(hog, job.frame, &within_limits));
+    CVG_TRY(cvg_hog_check_frame(hog, frame, &within_limits));
+    const request job = {hog, frame, false, {frame->cols, frame->rows}, places, count, order};
     return run(&job, descriptors, stream);
 }
 

@@ -1,4 +1,5 @@
 /* Detection at all scales: for each batch of levels, resize, blocks, scores. */
+#include "core/batch.h"
 #include "core/mat.h"
 #include "core/status.h"
 #include "hog/detector.h"
@@ -79,7 +80,8 @@ static cvg_status scan_levels(cvg_call *call, const cvg_hog *hog, cvg_score_plan
             if (used > room)
                 break;
         }
-        const cvg_pyramid_batch batch = {scales->levels + first, end - first, scratch};
+        const cvg_pyramid_batch batch = {scales->levels + first, end - first, scratch,
+                                         call->sharers};
         CVG_TRY(cvg_make_levels(call, &job.frame, &batch));
         CVG_TRY(cvg_hog_make_blocks(call, &job, &batch));
         CVG_TRY(cvg_hog_score_levels(call, plan, &batch));
@@ -87,15 +89,21 @@ static cvg_status scan_levels(cvg_call *call, const cvg_hog *hog, cvg_score_plan
     return CVG_OK;
 }
 
-static cvg_status detect(cvg_call *call, const cvg_hog_detector *detector,
-                         const cvg_hog_scan_params *params, const cvg_mat *frame,
-                         cvg_detections *detections)
+typedef struct request {
+    const cvg_hog_detector *detector;
+    cvg_hog_scan_params params;
+    cvg_detections *const *detections;
+} request;
+
+static cvg_status detect(cvg_call *call, const cvg_batch *batch, int index)
 {
-    CVG_TRY(cvg_call_check_memory(call, "frame", frame));
+    const request *const job = batch->job;
+    const cvg_hog_detector *const detector = job->detector;
+    const cvg_hog_scan_params *const params = &job->params;
+    const cvg_mat *const frame = &batch->frames[index];
+    cvg_detections *const detections = job->detections[index];
     const cvg_size size = {frame->cols, frame->rows};
-    cvg_hog_shape within_limits;
     cvg_scales scales;
-    CVG_TRY(cvg_hog_get_shape(&detector->hog, size, &within_limits));
     CVG_TRY(plan_scales(&detector->hog, params->scale_factor, size, &scales));
 
     cvg_scan_layout layout = cvg_hog_layout(&detector->hog, &scales);
@@ -109,18 +117,29 @@ static cvg_status detect(cvg_call *call, const cvg_hog_detector *detector,
     return cvg_detections_end(detections, call);
 }
 
-cvg_status cvg_hog_detect(const cvg_hog_detector *detector, const cvg_hog_scan_params *given,
+static cvg_status check_frame(const void *job, const cvg_mat *frame, cvg_mat *shape)
+{
+    (void)shape;
+    cvg_hog_shape within_limits;
+    return cvg_hog_check_frame(&((const request *)job)->detector->hog, frame, &within_limits);
+}
+
+cvg_status cvg_hog_detect_batch(const cvg_hog_detector *detector, const cvg_hog_scan_params *params,
+                                const cvg_mat *frames, cvg_detections *const *detections, int count,
+                                cvg_stream *stream)
+{
+    static const cvg_batch_steps steps = {"frame", NULL, check_frame, detect, NULL};
+    CVG_TRY(cvg_detections_forget(detections, count));
+    CVG_REQUIRE(detector);
+    request job = {detector, cvg_hog_scan_defaults(), detections};
+    CVG_TRY(cvg_read_params(params, &job.params, sizeof job.params));
+    CVG_TRY(check_params(&job.params));
+    return cvg_run_batch(&(cvg_batch){&steps, &job, frames, .count = count},
+                         detector->hog.params.device, stream);
+}
+
+cvg_status cvg_hog_detect(const cvg_hog_detector *detector, const cvg_hog_scan_params *params,
                           const cvg_mat *frame, cvg_detections *detections, cvg_stream *stream)
 {
-    CVG_REQUIRE(detections);
-    cvg_detections_forget(detections);
-    CVG_REQUIRE(detector);
-    cvg_hog_scan_params params = cvg_hog_scan_defaults();
-    CVG_TRY(cvg_read_params(given, &params, sizeof params));
-    CVG_TRY(check_params(&params));
-    CVG_TRY(cvg_mat_check_frame("frame", frame));
-
-    cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, detector->hog.params.device, stream));
-    return cvg_call_end(&call, detect(&call, detector, &params, frame, detections));
+    return cvg_hog_detect_batch(detector, params, frame, &detections, 1, stream);
 }

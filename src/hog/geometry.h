@@ -26,10 +26,22 @@ cvg_level cvg_hog_level_of_frame(const cvg_hog_geometry *hog, cvg_size frame);
 cvg_status cvg_hog_check_blocks(const cvg_hog_geometry *hog, const cvg_mat *blocks,
                                 cvg_size *frame);
 
-/* Runs the job on the call's device. `batch` is null for a job with places. */
+/* Checks a frame, and gives its shape. */
+cvg_status cvg_hog_check_frame(const cvg_hog *hog, const cvg_mat *frame, cvg_hog_shape *shape);
+
+bool cvg_hog_is_usual(const cvg_hog_geometry *hog);
+
+/* How far into a ROI's parent the gradients read. */
+cvg_size cvg_hog_reach(const cvg_hog *hog);
+
+/* Runs the job on the call's device: for these levels of its frame, or if null for its places. */
 struct cvg_call;
 cvg_status cvg_hog_make_blocks(const struct cvg_call *call, const cvg_hog_job *job,
                                const cvg_pyramid_batch *batch);
+
+/* All blocks of the job's frame. */
+cvg_status cvg_hog_make_grid(const struct cvg_call *call, const cvg_hog_job *job,
+                             const cvg_mat *blocks);
 
 /* Stages the frame with as much of its parent as the padding reaches, and makes the job's own. */
 cvg_status cvg_hog_begin_job(struct cvg_call *call, const cvg_hog *hog, const cvg_mat *frame,

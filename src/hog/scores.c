@@ -48,7 +48,7 @@ static cvg_status fill_maps(cvg_call *call, const cvg_hog_detector *const *detec
         plan.grids = grid;
         CVG_TRY(cvg_mat_provide(&maps[i], &shape));
         CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, &maps[i], &plan.map));
-        CVG_TRY(cvg_hog_score_levels(call, &plan, &(cvg_pyramid_batch){&level, 1, NULL}));
+        CVG_TRY(cvg_hog_score_levels(call, &plan, &(cvg_pyramid_batch){&level, 1, NULL, 1}));
         CVG_TRY(cvg_call_deliver(call, &plan.map, &maps[i]));
     }
     return CVG_OK;
@@ -87,15 +87,14 @@ static cvg_status find_hits(cvg_call *call, const cvg_hog_detector *detector, co
     const cvg_scan_layout layout = cvg_hog_layout(&detector->hog, scales);
     CVG_TRY(stage_grid(call, blocks, &plan.grids));
     CVG_TRY(cvg_detections_begin(detections, call, &layout, &plan.hits));
-    CVG_TRY(cvg_hog_score_levels(call, &plan, &(cvg_pyramid_batch){scales->levels, 1, NULL}));
+    CVG_TRY(cvg_hog_score_levels(call, &plan, &(cvg_pyramid_batch){scales->levels, 1, NULL, 1}));
     return cvg_detections_end(detections, call);
 }
 
 cvg_status cvg_hog_hits(const cvg_hog_detector *detector, const cvg_mat *blocks, double threshold,
                         cvg_detections *detections, cvg_stream *stream)
 {
-    CVG_REQUIRE(detections);
-    cvg_detections_forget(detections);
+    CVG_TRY(cvg_detections_forget(&detections, 1));
     CVG_REQUIRE(detector);
     if (isnan(threshold))
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "threshold is not a number");

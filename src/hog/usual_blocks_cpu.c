@@ -18,7 +18,7 @@ typedef float shares __attribute__((vector_size(4 * sizeof(float))));
 
 typedef struct job {
     const cvg_hog_job *plan;
-    const cvg_pyramid_batch *batch;
+    cvg_hog_areas areas;
     float levels[256];
 } job;
 
@@ -130,13 +130,11 @@ static void end_cell_row(patch *work, float *out)
 
 static const cvg_hog_tile patch_size = {{PATCH_COLS, PATCH_ROWS}, 0, 0};
 
-/* Area `index` of the batch, counting each level's phases. */
+/* Counting each area's phases. */
 static cvg_hog_area area_of(const job *all, int index)
 {
     const int phases = cvg_hog_phase_count(&all->plan->hog);
-    return cvg_hog_phase(
-        cvg_hog_area_of_level(all->plan, &all->batch->levels[index / phases], all->batch->pixels),
-        index % phases);
+    return cvg_hog_phase(all->areas.items[index / phases], index % phases);
 }
 
 static void make_patch(void *context, int index)
@@ -164,13 +162,13 @@ static void make_patch(void *context, int index)
     }
 }
 
-cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *plan, const cvg_pyramid_batch *batch)
+cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *plan, cvg_hog_areas areas)
 {
-    job all = {.plan = plan, .batch = batch};
+    job all = {.plan = plan, .areas = areas};
     for (int pixel = 0; pixel < 256; pixel++)
         all.levels[pixel] = cvg_hog_level(pixel, plan->hog.gamma);
     int patches = 0;
-    for (int i = 0; i < batch->count * cvg_hog_phase_count(&plan->hog); i++)
+    for (int i = 0; i < areas.count * cvg_hog_phase_count(&plan->hog); i++)
         patches += cvg_hog_tile_count(patch_size, area_of(&all, i).count);
     return cvg_from_opencv(cvg_opencv_parallel(patches, make_patch, &all), "computing HOG blocks");
 }

@@ -1,0 +1,169 @@
+/* cvgpu-perf-cameras: 32 cameras of grey 1080p through a filter, faces and people. Frames are on
+ * the GPU, and a camera's next frame is ready as soon as its boxes have reached the host. */
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "perf.h"
+
+enum { CAMERAS = 32, STEPS = 3, OUR_ROUNDS = 32, PEER_ROUNDS = 4, LONGEST_SECONDS = 15 };
+
+static const char *const step_names[STEPS] = {"Gaussian 5x5, 8UC1", "Cascade frontalface_default",
+                                              "HOG people, 8UC1"};
+
+typedef struct camera {
+    cvg_mat frame, smooth;
+    double done[OUR_ROUNDS + 1]; /* round 0 warms up */
+} camera;
+
+static camera cameras[CAMERAS];
+
+static void open_cameras(void)
+{
+    for (int i = 0; i < CAMERAS; i++) {
+        cvg_mat host = real_frame((cvg_rect){i % 8 * 274, i / 8 * 360, 1920, 1080}, 1);
+        must(cvg_mat_upload(&host, &cameras[i].frame, NULL));
+        must(cvg_mat_upload(&host, &cameras[i].smooth, NULL));
+        cvg_mat_release(&host);
+    }
+}
+
+static frame_set mats_of(const camera *cam, int step)
+{
+    return (frame_set){.frame = step ? cam->smooth : cam->frame, .result = cam->smooth};
+}
+
+/* One thread, and a stream for each camera. */
+static int serve_with_cvgpu(int threads)
+{
+    (void)threads;
+    void *handles[CAMERAS][STEPS];
+    for (int i = 0; i < CAMERAS; i++) {
+        cvg_stream *stream;
+        must(cvg_stream_create(0, &stream));
+        for (int step = 0; step < STEPS; step++)
+            handles[i][step] = ours.create(job_named(step_names[step]), stream);
+    }
+    for (int round = -1; round <= OUR_ROUNDS; round++)
+        for (int i = 0; i < CAMERAS; i++) {
+            for (int step = 1; step < STEPS && round >= 0; step++) {
+                fetch_our_batch(handles[i][step], 1);
+                cameras[i].done[round] = microseconds();
+            }
+            for (int step = 0; step < STEPS; step++) {
+                frame_set mats = mats_of(&cameras[i], step);
+                queue_our_batch(handles[i][step], job_named(step_names[step]), &mats.frame,
+                                &mats.result, 1);
+            }
+        }
+    return OUR_ROUNDS;
+}
+
+#ifdef WITH_OPENCV_CUDA
+typedef struct server {
+    pthread_t thread;
+    camera *first;
+    int stride;
+    void *states[STEPS];
+} server;
+
+static void *serve_share(void *context)
+{
+    const server *const own = context;
+    for (int round = 0; round <= PEER_ROUNDS; round++)
+        for (camera *cam = own->first; cam < cameras + CAMERAS; cam += own->stride) {
+            for (int step = 0; step < STEPS; step++) {
+                frame_set mats = mats_of(cam, step);
+                opencv_cuda.run(own->states[step], job_named(step_names[step]), &mats);
+            }
+            cam->done[round] = microseconds();
+        }
+    return NULL;
+}
+
+/* Its detectors wait, so only threads can overlap them, and threads cannot share its BufferPool. */
+static int serve_with_opencv(int threads)
+{
+    server servers[CAMERAS];
+    opencv_cuda_uses_pool = threads == 1;
+    for (int i = 0; i < threads; i++) {
+        cvg_stream *stream;
+        must(cvg_stream_create(0, &stream));
+        servers[i] = (server){.first = &cameras[i], .stride = threads};
+        for (int step = 0; step < STEPS; step++)
+            if (!(servers[i].states[step] =
+                      opencv_cuda.create(job_named(step_names[step]), stream)))
+                exit(EXIT_FAILURE);
+    }
+    for (int i = 0; i < threads; i++)
+        if (pthread_create(&servers[i].thread, NULL, serve_share, &servers[i]))
+            exit(EXIT_FAILURE);
+    for (int i = 0; i < threads; i++)
+        pthread_join(servers[i].thread, NULL);
+    return PEER_ROUNDS;
+}
+#endif
+
+typedef struct outcome {
+    double frames_a_second, latency;
+} outcome;
+
+static outcome sum_up(int rounds)
+{
+    static double latencies[CAMERAS * OUR_ROUNDS];
+    outcome result = {0, 0};
+    for (int i = 0; i < CAMERAS; i++) {
+        const double *const done = cameras[i].done;
+        for (int round = 0; round < rounds; round++)
+            latencies[i * rounds + round] = done[round + 1] - done[round];
+        result.frames_a_second += 1e6 * rounds / (done[rounds] - done[0]);
+    }
+    result.latency = percentile(latencies, CAMERAS * rounds, 99);
+    return result;
+}
+
+/* In a process of its own, because BufferPool cannot be turned off again. */
+static double report(const char *name, int (*serve)(int threads), int threads)
+{
+    outcome *const result =
+        mmap(NULL, sizeof *result, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    fflush(stdout);
+    if (result == MAP_FAILED)
+        exit(EXIT_FAILURE);
+    if (fork() == 0) {
+        alarm(LONGEST_SECONDS);
+        open_cameras();
+        *result = sum_up(serve(threads));
+        _exit(EXIT_SUCCESS);
+    }
+    wait(NULL);
+    if (result->frames_a_second == 0)
+        printf("| %s | %d | fails | |\n", name, threads);
+    else
+        printf("| %s | %d | %.0f | %.1f |\n", name, threads, result->frames_a_second,
+               result->latency / 1e3);
+    return result->frames_a_second;
+}
+
+int main(void)
+{
+    puts("| 32 cameras | Threads | Frames a second | 99th percentile latency, ms |\n"
+         "| --- | --: | --: | --: |");
+    const double our_rate = report("cvgpu", serve_with_cvgpu, 1);
+    double best = 0;
+#ifdef WITH_OPENCV_CUDA
+    for (int threads = 1; threads <= 16; threads *= 4)
+        best = fmax(best, report("cv::cuda", serve_with_opencv, threads));
+#endif
+    if (best > 0)
+        printf("\ncvgpu is %.1f times the best of cv::cuda. The target of 18 is %s.\n",
+               our_rate / best, our_rate >= 18 * best ? "met" : "**missed**");
+    else
+        puts("\ncv::cuda is absent.");
+    print_machine();
+    return our_rate > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+}
