@@ -12,7 +12,7 @@ typedef enum cvg_status {
     CVG_ERROR_LIMIT = 2,    /* well-formed input past a documented limit */
     CVG_ERROR_MEMORY = 3,   /* host or device memory ran out */
     CVG_ERROR_DEVICE = 4,   /* no such GPU, or memory or a stream of another device */
-    CVG_ERROR_FILE = 5,     /* a file cannot be read */
+    CVG_ERROR_FILE = 5,     /* a file cannot be read or written */
     CVG_ERROR_FORMAT = 6,   /* a model is damaged, or of a kind that is not accepted */
     CVG_ERROR_CUDA = 7,     /* the CUDA runtime failed */
     CVG_ERROR_OPENCV = 8    /* OpenCV failed */
