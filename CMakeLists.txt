@@ -93,6 +93,8 @@ endif()
 
 if(CVGPU_TESTS)
     add_subdirectory(test)
-    add_subdirectory(perf)
+    if(TARGET ${CVGPU_OBJDETECT}) # the CPU peer
+        add_subdirectory(perf)
+    endif()
     add_subdirectory(modules/cvgpu/test)
 endif()

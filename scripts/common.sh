@@ -4,7 +4,9 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 cache=${CVGPU_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/cvgpu}
 toolkit=$cache/cuda-13.0
-export root cache toolkit
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+export root cache toolkit jobs
+target=all
 
 # install_packages NAME...: installs those of the Debian packages that are missing.
 install_packages() {
@@ -22,7 +24,7 @@ install_packages() {
 }
 
 # build_in FOLDER [CMAKE_OPTION...]: a development build, which has code for one architecture: that
-# of CUDAARCHS, or of this machine's GPU, or 90.
+# of CUDAARCHS, or of this machine's GPU, or 90. It builds $target.
 build_in() {
     local folder=$1 architecture
     shift
@@ -32,7 +34,7 @@ build_in() {
     # A folder that exists keeps its generator.
     CMAKE_GENERATOR=Ninja CUDAARCHS=${CUDAARCHS:-${architecture:-90}} \
         cmake -S "$root" -B "$folder" "$@"
-    cmake --build "$folder" --parallel "$(nproc)"
+    cmake --build "$folder" --parallel "$jobs" --target "$target"
 }
 
 # build_tests_in FOLDER [CMAKE_OPTION...]
@@ -41,8 +43,12 @@ build_tests_in() {
     build_in "$@" -DCVGPU_TESTS=ON
 }
 
-# run_tests_in FOLDER
+# run_tests_in FOLDER: runs every test program, also after one has failed.
 run_tests_in() {
-    "$1/bin/cvgpu-tests"
-    "$1/bin/cvgpu-command-tests"
+    local program status=0
+    for program in "$1"/bin/cvgpu*-tests; do
+        echo "${program#"$root"/}"
+        "$program" || status=1
+    done
+    return $status
 }

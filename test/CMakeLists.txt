@@ -36,14 +36,22 @@ if(CVGPU_OLD_CASCADES)
 endif()
 
 # What the tests and the perf suite share.
-add_library(cvgpu-oracle STATIC oracle/cascade.cpp oracle/filter.cpp oracle/hog.cpp oracle/mats.cpp support/data.c)
+add_library(cvgpu-oracle STATIC oracle/filter.cpp oracle/mats.cpp support/data.c)
 target_include_directories(cvgpu-oracle PUBLIC .)
 target_compile_definitions(cvgpu-oracle PRIVATE DEFAULT_DATA_FOLDER="${data}")
-target_link_libraries(cvgpu-oracle PUBLIC cvgpu opencv_core m PRIVATE opencv_imgproc ${CVGPU_OBJDETECT})
+target_link_libraries(cvgpu-oracle PUBLIC cvgpu opencv_core m PRIVATE opencv_imgproc)
 
 add_library(cvgpu-test-support STATIC support/runner.c support/mats.c support/cascades.c
             support/filters.c support/hogs.c)
 target_link_libraries(cvgpu-test-support PUBLIC cvgpu-oracle PkgConfig::CHECK)
+
+if(TARGET ${CVGPU_OBJDETECT})
+    target_sources(cvgpu-oracle PRIVATE oracle/cascade.cpp oracle/hog.cpp)
+    target_link_libraries(cvgpu-oracle PRIVATE ${CVGPU_OBJDETECT})
+else()
+    target_sources(cvgpu-test-support PRIVATE oracle/absent.c)
+    target_compile_definitions(cvgpu-test-support PRIVATE WITHOUT_OBJDETECT)
+endif()
 
 add_executable(cvgpu-tests main.c mat_test.c stream_test.c hog_test.c hog_window_test.c
                hog_file_test.c filter_test.c filter_sweep_test.c channels_test.c

@@ -179,14 +179,15 @@ START_TEST(a_planar_buffer_holds_the_planes_in_turn)
 }
 END_TEST
 
-START_TEST(all_512_channels_go_through)
+START_TEST(the_most_channels_go_through)
 {
-    cvg_mat host = random_mat(3, 5, CVG_16U, 512);
+    const int channels = cvg_get_build_info().opencv_version[0] == '4' ? 512 : 128;
+    cvg_mat host = random_mat(3, 5, CVG_16U, channels);
     placed_mat frame = place(&host, test_memory, (mat_layout){0, 0});
     cvg_mat planar = {0};
     cvg_mat merged = {0};
     ASSERT_OK(cvg_split_planar(&frame.mat, &planar, NULL));
-    ASSERT_OK(cvg_merge_planar(&planar, 512, &merged, NULL));
+    ASSERT_OK(cvg_merge_planar(&planar, channels, &merged, NULL));
     assert_close(&merged, &host, 0);
     check_guards_and_release(&frame);
     cvg_mat_release(&planar);
@@ -229,6 +230,6 @@ void add_channels_suite(void)
     add_test(ON_BOTH, channels_are_reordered_repeated_and_filled, 150);
     add_test(ON_BOTH, a_channel_is_taken_out_and_put_back_elsewhere, 40);
     add_test(ON_BOTH, a_planar_buffer_holds_the_planes_in_turn, 40);
-    add_test(ON_BOTH, all_512_channels_go_through, 1);
+    add_test(ON_BOTH, the_most_channels_go_through, 1);
     add_test(ON_CPU, bad_arguments_are_named, 1);
 }

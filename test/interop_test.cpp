@@ -74,10 +74,23 @@ START_TEST(pinned_memory_converts_to_host_mem)
 }
 END_TEST
 
+// A column in OpenCV 4, and one dimension in OpenCV 5.
+START_TEST(a_mat_made_of_a_vector_converts)
+{
+    const std::vector<float> values = {3, 5, 7};
+    const cv::Mat mat(values, true);
+    cvg_mat shared = cv::cvgpu::share(mat);
+    ck_assert(shared.data == mat.data && shared.rows == mat.rows && shared.cols == mat.cols);
+    ck_assert(std::vector<float>(cv::cvgpu::toMat(shared)) == values);
+    cvg_mat_release(&shared);
+}
+END_TEST
+
 void add_interop_suite(void)
 {
     start_suite("interop");
     add_test(ON_BOTH, a_roi_converts_both_ways_without_a_copy, 1);
     add_test(ON_CPU, a_shared_mat_counts_with_opencv, 1);
+    add_test(ON_CPU, a_mat_made_of_a_vector_converts, 1);
     add_test(ON_GPU, pinned_memory_converts_to_host_mem, 1);
 }

@@ -95,6 +95,8 @@ void join_count(Matrix &header, const Matrix &held)
 
 cvg_mat cv::cvgpu::view(const Mat &mat)
 {
+    if (mat.dims == 1 && !mat.empty()) // a vector, in OpenCV 5
+        return describe(Mat(1, mat.cols, mat.type(), mat.data), CVG_MEMORY_HOST);
     CV_Check(mat.dims, mat.empty() || mat.dims == 2, "cvg_mat has two dimensions");
     return describe_with_parent(mat, CVG_MEMORY_HOST);
 }

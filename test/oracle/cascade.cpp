@@ -1,4 +1,4 @@
-#include <opencv2/objdetect.hpp>
+#include "oracle/objdetect.hpp"
 
 #include "oracle/convert.hpp"
 

@@ -1,6 +1,6 @@
 #include <numeric>
 
-#include <opencv2/objdetect.hpp>
+#include "oracle/objdetect.hpp"
 
 #include "oracle/convert.hpp"
 

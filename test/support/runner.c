@@ -80,14 +80,36 @@ void add_test_if(bool possible, const char *needs, int devices, const TTest *tes
     }
 }
 
+/* Returns the number of cases that failed only for want of objdetect. */
+static int run_all(void)
+{
+#ifdef WITHOUT_OBJDETECT
+    srunner_run_all(runner, CK_SILENT); /* Check would list them as failures */
+    TestResult **const failures = srunner_failures(runner);
+    int lacking = 0;
+    for (int i = 0; i < srunner_ntests_failed(runner); i++)
+        lacking += strstr(tr_msg(failures[i]), NO_OBJDETECT) != NULL;
+    free(failures);
+    if (lacking < srunner_ntests_failed(runner))
+        srunner_print(runner, CK_NORMAL);
+    if (lacking)
+        printf("Skipped: %d cases need OpenCV's own HOG or cascades\n", lacking);
+    return lacking;
+#else
+    srunner_run_all(runner, CK_ENV);
+    return 0;
+#endif
+}
+
 int run_tests(void (*add_suites)(void))
 {
     runner = srunner_create(NULL);
     srunner_set_fork_status(runner, CK_NOFORK); /* CUDA does not survive a fork */
     add_suites();
-    srunner_run_all(runner, CK_ENV);
-    int failed = srunner_ntests_failed(runner);
-    const int passed = srunner_ntests_run(runner) - failed;
+    const int lacking = run_all();
+    int failed = srunner_ntests_failed(runner) - lacking;
+    const int passed = srunner_ntests_run(runner) - failed - lacking;
+    skipped += lacking;
     srunner_free(runner);
     cvg_release_thread_scratch();
 

@@ -29,6 +29,10 @@ enum { ON_CPU = 1, ON_GPU = 2, ON_BOTH = 3 };
 void add_test(int devices, const TTest *test, int rows);
 void add_test_if(bool possible, const char *needs, int devices, const TTest *test, int rows);
 
+/* Where OpenCV has no HOG and no cascades, a case that fails with these words counts as skipped.
+ * They come from oracle/absent.c, and from cvg_hog_get_people. */
+#define NO_OBJDETECT "no objdetect module"
+
 void start_suite(const char *name);
 
 /* Runs the suites that `add_suites` starts, and returns the exit status. */

@@ -105,7 +105,7 @@ START_TEST(rows_and_columns_have_their_own_kernels_and_borders)
 {
     const Mat src = frame_of(1);
     const std::vector<float> row = {1, 2, -4, 3};
-    const Mat column(std::vector<float>{2, 0, -1}, true);
+    const Mat column = Mat(std::vector<float>{2, 0, -1}, true).reshape(1, 3);
     Mat padded, expected;
     cv::copyMakeBorder(src, padded, 0, 0, 5, 5, cv::BORDER_WRAP);
     const cv::Rect inside({5, 0}, src.size());

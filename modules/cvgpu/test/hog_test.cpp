@@ -27,6 +27,19 @@ Mat descriptors_of(const cv::Ptr<HOG> &hog, const Mat &frame)
     return descriptors;
 }
 
+// An exception would end the program, where this ends the case.
+Mat people_for(const HOG &hog)
+{
+    static std::string message;
+    try {
+        return hog.getDefaultPeopleDetector();
+    } catch (const cv::Exception &error) {
+        message = error.err;
+    }
+    ck_abort_msg("%s", message.c_str());
+    return {};
+}
+
 } // namespace
 
 START_TEST(blocks_and_descriptors_of_an_isolated_roi_are_opencvs)
@@ -92,7 +105,7 @@ START_TEST(detections_are_opencvs)
     cvg_hog_params params = cvg_hog_defaults();
     cvg_hog_scan_params scan = cvg_hog_scan_defaults();
     const auto hog = HOG::create();
-    const Mat people = hog->getDefaultPeopleDetector();
+    const Mat people = people_for(*hog);
     ck_assert(people.size() == Size(3781, 1));
     hog->setSVMDetector(std::vector<float>(people.begin<float>(), people.end<float>()));
     // These come after the detector, which has to follow them.
@@ -137,7 +150,7 @@ END_TEST
 START_TEST(a_small_frame_has_no_results)
 {
     const auto hog = HOG::create({48, 96});
-    hog->setSVMDetector(hog->getDefaultPeopleDetector());
+    hog->setSVMDetector(people_for(*hog));
     const Mat frame = picture({0, 0, 15, 200}, 1);
     Mat descriptors(2, 2, CV_32F), blocks(2, 2, CV_32F);
     std::vector<Rect> found(3);
