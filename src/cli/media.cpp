@@ -98,7 +98,9 @@ bool open_input(media_reader &reader)
     }
     reader.avi = first_byte == 'R'; // of RIFF
     return (open_video(reader.video, path) && read_video_frame(reader, reader.first_frame)) ||
-           complain("cannot read %s: it is not a picture or video that OpenCV decodes", path);
+           complain(
+               "cannot read %s: it is cut short, or not a picture or video that OpenCV decodes",
+               path);
 }
 
 // FFmpeg has more, but some of those, such as .m3u8, write further files of their own.

@@ -7,13 +7,20 @@
 
 #include <opencv2/imgcodecs.hpp>
 #include <opencv2/videoio.hpp>
+#include <opencv2/videoio/registry.hpp>
 
 namespace
 {
 
+// The command's choice.
+int backend()
+{
+    return cv::videoio_registry::hasBackend(cv::CAP_FFMPEG) ? cv::CAP_FFMPEG : cv::CAP_OPENCV_MJPEG;
+}
+
 cv::VideoWriter start_video(const std::string &path, cv::Size size)
 {
-    cv::VideoWriter video(path, cv::VideoWriter::fourcc('M', 'J', 'P', 'G'), 25, size);
+    cv::VideoWriter video(path, backend(), cv::VideoWriter::fourcc('M', 'J', 'P', 'G'), 25, size);
     if (!video.isOpened())
         throw std::runtime_error("cannot write " + path);
     return video;
@@ -30,7 +37,7 @@ void make_video(const std::string &picture, const std::string &path, cv::Size si
 
 void time_copy(const std::string &from, const std::string &to)
 {
-    cv::VideoCapture input(from);
+    cv::VideoCapture input(from, backend());
     cv::Mat frame;
     if (!input.read(frame))
         throw std::runtime_error("cannot read " + from);
