@@ -94,9 +94,10 @@ static void tell_job_story(job_story story, cvg_memory memory)
 /* Reading a cascade's XML takes hundreds of allocations, so that has a story of its own. */
 START_TEST(a_job_survives_each_refusal)
 {
-    job opened = open_job(_i);
+    const int index = major_jobs[_i];
+    job opened = open_job(index);
     const bool opens_job = opened.needs != CASCADE;
-    tell_job_story((job_story){opens_job ? &jobs[_i] : &opened, opens_job, .own_stream = true},
+    tell_job_story((job_story){opens_job ? &jobs[index] : &opened, opens_job, .own_stream = true},
                    test_memory);
     if (opened.form == 0)
         tell_job_story((job_story){.described = &opened},
@@ -161,7 +162,7 @@ END_TEST
 void add_allocation_suite(void)
 {
     start_suite("allocations");
-    add_test(ON_BOTH, a_job_survives_each_refusal, job_count);
+    add_test(ON_BOTH, a_job_survives_each_refusal, major_count);
     add_test(ON_BOTH, cascade_files_survive_each_refusal, 1);
     add_test(ON_BOTH, hog_files_survive_each_refusal, 1);
 }

@@ -142,6 +142,8 @@ START_TEST(mats_streams_and_results_refuse_null)
     REFUSES_NULL(cvg_detections_fetch(NULL, &boxes, &count), "detections");
     REFUSES_NULL(cvg_detections_fetch(found, NULL, &count), "boxes");
     REFUSES_NULL(cvg_detections_fetch(found, &boxes, NULL), "count");
+    REFUSES_NULL(cvg_detections_poll(NULL, &(bool){false}), "detections");
+    REFUSES_NULL(cvg_detections_raw(NULL, &(cvg_raw_boxes){0}, NULL), "detections");
     ck_assert_ptr_null(cvg_stream_cuda(NULL));
     ck_assert_int_eq(cvg_stream_device(NULL), CVG_DEVICE_AUTO);
     ck_assert_ptr_null(out.data);
@@ -248,6 +250,8 @@ START_TEST(sizes_that_overflow_are_refused)
     ASSERT_FAILS(cvg_hog_get_shape(opened.hog, (cvg_size){INT_MAX, 16}, &shape), bad, "2^30");
     ASSERT_FAILS(cvg_hog_get_shape(opened.hog, (cvg_size){1 << 30, 1 << 30}, &shape),
                  CVG_ERROR_LIMIT, "blocks");
+    ASSERT_FAILS(cvg_hog_blocks_batch(opened.hog, &frame, &out, INT_MIN, NULL), bad, "count");
+    ASSERT_FAILS(cvg_hog_descriptors_batch(opened.hog, &frame, -1, 0, &out, NULL), bad, "count");
     ASSERT_FAILS(cvg_merge(&frame, INT_MAX, &out, NULL), bad, "count");
     ASSERT_FAILS(cvg_merge_planar(&frame, INT_MIN, &out, NULL), bad, "count");
     ASSERT_FAILS(cvg_extract_channel(&frame, INT_MIN, &out, NULL), bad, "channel");

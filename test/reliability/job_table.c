@@ -6,6 +6,8 @@
 
 job jobs[MOST_JOBS];
 int job_count;
+int major_jobs[MOST_JOBS];
+int major_count;
 
 /* A call has no use for some of its arguments. */
 #define CALL(name)                                                                                 \
@@ -342,6 +344,62 @@ static void whole_frame_sums(job *made, int form)
     made->local = form != 0;
 }
 
+/* If the input is too bad to take a part of, it is passed on for the call to refuse. */
+static cvg_mat part_of(const cvg_mat *in, cvg_rect area)
+{
+    cvg_mat borrowed = *in;
+    borrowed.owner = NULL;
+    cvg_mat_roi(&borrowed, area, &borrowed);
+    return borrowed;
+}
+
+/* A batch is a small part of the input, all of it, and another part. */
+#define BATCH_OF(in)                                                                               \
+    ((in) ? (const cvg_mat[]){part_of(in, (cvg_rect){5, 3, 41, 66}), *(in),                        \
+                              part_of(in, (cvg_rect){32, 40, 64, 56})}                             \
+          : NULL)
+
+CALL(filter_batch)
+{
+    return cvg_filter_apply_batch(self->filter, BATCH_OF(in), out, MOST_OUTPUTS, stream);
+}
+
+CALL(blocks_batch)
+{
+    return cvg_hog_blocks_batch(self->hog, BATCH_OF(in), out, MOST_OUTPUTS, stream);
+}
+
+CALL(hog_detect_batch)
+{
+    return cvg_hog_detect_batch(self->detector, &self->hog_scan, BATCH_OF(in), found, self->lists,
+                                stream);
+}
+
+CALL(cascade_detect_batch)
+{
+    return cvg_cascade_detect_batch(self->cascade, &self->scan, BATCH_OF(in), found, self->lists,
+                                    stream);
+}
+
+/* Crops of one window each, and then a frame with several. */
+CALL(descriptors_batch)
+{
+    enum { FEW = 12, MANY = 140 };
+    const int count = self->form == 1 ? MANY : FEW;
+    cvg_mat frames[MANY + 1];
+    for (int i = 0; in && i <= count; i++)
+        frames[i] = part_of(in, (cvg_rect){i % 64, i % 61, i < count ? 32 + i % 8 : 56, 48});
+    return cvg_hog_descriptors_batch(self->hog, in ? frames : NULL, count + 1,
+                                     (cvg_hog_order)(self->form % 2), out, stream);
+}
+
+CALL(raw_boxes)
+{
+    cvg_raw_boxes raw;
+    const cvg_status status = cascade_detect(self, in, out, found, stream);
+    return status == CVG_OK ? cvg_detections_raw(*found, &raw, stream) : status;
+}
+
 static const struct row {
     const char *name;
     job_call *call;
@@ -372,7 +430,17 @@ static const struct row {
              {"cascade", cascade_detect, 1, cascade_kinds, 7},
              {"equalised cascade", cascade_detect, 1, cascade_scans, 2},
              {"cascade mask", mask, 0, cascade_kinds, 6},
-             {"integrals", integrals, 0, whole_frame_sums, 1}};
+             {"integrals", integrals, 0, whole_frame_sums, 1},
+             {"raw boxes", raw_boxes, 1, cascade_kinds, 1},
+             {"batch of separable 8U filters", filter_batch, 0, separable_bytes, 18},
+             {"batch of 2D 8U filters", filter_batch, 0, dense_bytes, 12},
+             {"batch of float filters", filter_batch, 0, floats, 16},
+             {"batch of large filters", filter_batch, 0, large_kernels, 1},
+             {"batch of usual HOG blocks", blocks_batch, 0, usual_blocks, 4},
+             {"batch of other HOG blocks", blocks_batch, 0, other_blocks, 2},
+             {"batch of descriptors", descriptors_batch, 0, usual_blocks, 3},
+             {"batch of HOG detections", hog_detect_batch, MOST_OUTPUTS, hog_scans, 2},
+             {"batch of cascades", cascade_detect_batch, MOST_OUTPUTS, cascade_kinds, 2}};
 
 void describe_jobs(void)
 {
@@ -382,6 +450,7 @@ void describe_jobs(void)
                 abort();
             job *const made = &jobs[job_count++];
             *made = (job){.form = form,
+                          .minor = row->forms > 10 && form % 9 != 0,
                           .call = row->call,
                           .lists = row->lists,
                           .depth = CVG_8U,
@@ -390,6 +459,8 @@ void describe_jobs(void)
                           .stretch = {1, 1},
                           .local = true};
             snprintf(made->name, sizeof made->name, "%s %d", row->name, form);
+            if (!made->minor)
+                major_jobs[major_count++] = job_count - 1;
             seed_random(form + 1);
             if (row->describe)
                 row->describe(made, form);

@@ -7,7 +7,7 @@
 
 #include "support/cascades.h"
 
-enum { MOST_JOBS = 160, MOST_OUTPUTS = 3 };
+enum { MOST_JOBS = 200, MOST_OUTPUTS = 3 };
 
 typedef enum handle_kind { NO_HANDLE, FILTER, HOG, DETECTOR, CASCADE } handle_kind;
 
@@ -19,7 +19,8 @@ typedef cvg_status job_call(const job *self, const cvg_mat *in, cvg_mat *out,
 
 struct job {
     char name[64];
-    int form; /* counts the jobs of one row of the table */
+    int form;   /* counts the jobs of one row of the table */
+    bool minor; /* it differs from another form in little but the instance of its kernel */
     job_call *call;
     int lists; /* of detections; without any, the results are mats */
 
@@ -50,6 +51,10 @@ struct job {
 extern job jobs[MOST_JOBS];
 extern int job_count;
 void describe_jobs(void);
+
+/* The indices of those that are not minor, for the tests that are slow for each job. */
+extern int major_jobs[MOST_JOBS];
+extern int major_count;
 
 /* The index of, say, "cascade 0". */
 int job_named(const char *name);

@@ -231,6 +231,23 @@ START_TEST(destruction_waits_for_queued_work)
 }
 END_TEST
 
+START_TEST(polling_neither_waits_nor_leaves_an_error)
+{
+    warm_job warm = warm_up(job_named("cascade 0"));
+    bool ready[2];
+    close_gate(&warm);
+    run_job(&warm.opened, &warm.next, &warm.out, warm.stream);
+    cudaGetLastError();
+    ASSERT_OK(cvg_detections_poll(warm.out.found[0], &ready[0]));
+    const cudaError_t left_behind = cudaGetLastError();
+    ASSERT_OK(cvg_stream_wait(warm.stream));
+    ASSERT_OK(cvg_detections_poll(warm.out.found[0], &ready[1]));
+    ck_assert(!ready[0] && ready[1] && !gate_gave_way);
+    EXPECT_CUDA("after polling unfinished work", left_behind);
+    finish(&warm);
+}
+END_TEST
+
 START_TEST(a_failure_is_not_left_for_the_callers_next_check)
 {
     cvg_mat mat;
@@ -251,5 +268,6 @@ void add_queue_suite(void)
     add_test(ON_GPU, a_graph_keeps_its_own_copy_of_the_places, 1);
     add_test(ON_GPU, a_replay_has_its_own_boxes_after_a_smaller_frame, 2);
     add_test(ON_GPU, destruction_waits_for_queued_work, job_count);
+    add_test(ON_GPU, polling_neither_waits_nor_leaves_an_error, 1);
     add_test(ON_GPU, a_failure_is_not_left_for_the_callers_next_check, 1);
 }

@@ -192,7 +192,6 @@ static void expect_the_corners_of_a_small_frame(int index, cvg_size frame)
     cvg_release_thread_scratch();
 }
 
-/* To save time, the next two take some forms of each local job. */
 static int local_jobs[MOST_JOBS];
 
 /* On a GPU, more tiles down than a grid's second dimension would hold. */
@@ -249,7 +248,7 @@ START_TEST(ten_times_4k_takes_ten_times_the_memory)
     cost most = {0, 0};
     const char *slowest = "";
     for (int index = 0; index < job_count; index++) {
-        if (jobs[index].form > 1)
+        if (jobs[index].minor || jobs[index].form > 1)
             continue;
         job opened = open_job(index);
         const cost once = cost_of(&opened, (cvg_size){3840, 2160});
@@ -273,7 +272,7 @@ void add_size_suite(void)
 {
     int count = 0;
     for (int index = 0; index < job_count; index++)
-        if (jobs[index].local && jobs[index].form % 6 < 2)
+        if (jobs[index].local && !jobs[index].minor)
             local_jobs[count++] = index;
     cvg_gpu_info gpu;
     const bool roomy = cvg_gpu_get_info(0, &gpu) != CVG_OK || gpu.memory_bytes / GIB >= 30;
