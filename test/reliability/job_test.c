@@ -57,20 +57,22 @@ START_TEST(the_gpu_agrees_with_the_cpu)
     job gpu_job = open_job(_i);
     job cpu_job = jobs[_i];
     EXPECT_OK(cpu_job.name, try_open_job(&cpu_job, CVG_DEVICE_CPU));
-    for (int scene = 0; scene < 2; scene++) {
-        cvg_mat device = make_input(&gpu_job, usual_frame, scene, CVG_MEMORY_DEVICE);
+    const cvg_memory memories[SCENES] = {CVG_MEMORY_DEVICE, CVG_MEMORY_DEVICE, CVG_MEMORY_PINNED,
+                                         CVG_MEMORY_HOST};
+    for (int scene = 0; scene < (gpu_job.minor ? 2 : SCENES); scene++) {
+        cvg_mat in = make_input(&gpu_job, usual_frame, scene, memories[scene]);
         cvg_mat host = make_input(&cpu_job, usual_frame, scene, CVG_MEMORY_HOST);
         results on_gpu = {0};
         results on_cpu = {0};
         if (cpu_job.needs == DETECTOR)
             gpu_job.hog_scan.threshold = cpu_job.hog_scan.threshold =
                 clear_threshold(cpu_job, &host);
-        run_job(&gpu_job, &device, &on_gpu, NULL);
+        run_job(&gpu_job, &in, &on_gpu, NULL);
         run_job(&cpu_job, &host, &on_cpu, NULL);
         expect_alike(&gpu_job, scene, &on_gpu, &on_cpu);
         release_results(&on_gpu);
         release_results(&on_cpu);
-        cvg_mat_release(&device);
+        cvg_mat_release(&in);
         cvg_mat_release(&host);
         cvg_release_thread_scratch(); /* so that initcheck sees scratch that nothing has written */
     }
