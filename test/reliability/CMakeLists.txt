@@ -16,3 +16,9 @@ if(CVGPU_HAVE_CUDA)
 endif()
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(cvgpu-reliability-tests PRIVATE ${wrapped})
+
+# Otherwise OpenCV would take this program's instances of std::vector, and meet the refusals in
+# code of its own that leaks when `new` fails.
+file(CONFIGURE OUTPUT own_templates.map CONTENT "{ local: _ZNSt*; _ZSt*; };\n")
+target_link_options(cvgpu-reliability-tests PRIVATE
+                    "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/own_templates.map")
