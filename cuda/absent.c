@@ -3,7 +3,7 @@
 #include "core/cuda_runtime_seam.h"
 #include "filter/channel_move.h"
 #include "filter/plan.h"
-#include "hog/cells.h"
+#include "hog/blocks.h"
 #include "hog/windows.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
@@ -54,8 +54,7 @@ int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps,
                        cvg_filter_frames frames, void *stream) FAILS
 int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, cvg_hog_areas areas, void *stream) FAILS
 int cvg_launch_hog_crops(const cvg_hog_job *job, cvg_hog_crops crops, void *stream) FAILS
-int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas,
-                         void *stream) FAILS
+int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stream) FAILS
 int cvg_launch_hog_descriptors(const cvg_descriptor_plan *plan, void *stream) FAILS
 int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_pyramid_batch *batch,
                           void *stream) FAILS

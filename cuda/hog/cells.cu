@@ -1,7 +1,7 @@
 /* HOG blocks of any geometry. A thread block takes one tile and a thread one cell, with
  * neighbouring threads on neighbouring blocks.  */
 #include "core/grid.cuh"
-#include "hog/cells.h"
+#include "hog/cells.cuh"
 
 enum { THREADS = 256 };
 
@@ -36,13 +36,13 @@ static __device__ __forceinline__ cvg_hog_area find_tile(const cells_plan &plan)
 {
     const cvg_hog_job &job = plan.job;
     if (job.places) {
-        const int per_place = cvg_hog_tile_count(plan.tile, job.hog.window_blocks);
-        return cvg_hog_area_of_tile(cvg_hog_area_of_place(&job, blockIdx.x / per_place), plan.tile,
-                                    blockIdx.x % per_place);
+        const int per_place = cvg_hog_tile_count(plan.tile.blocks, job.hog.window_blocks);
+        return cvg_hog_area_of_tile(cvg_hog_area_of_place(&job, blockIdx.x / per_place),
+                                    plan.tile.blocks, blockIdx.x % per_place);
     }
     int index;
     const cvg_hog_area &area = plan.grid.find_item(index);
-    return cvg_hog_area_of_tile(area, plan.tile, index);
+    return cvg_hog_area_of_tile(area, plan.tile.blocks, index);
 }
 
 /* With few bins and cells, histograms are in shared memory. Otherwise they are in the output, where
@@ -112,9 +112,31 @@ static __global__ __launch_bounds__(THREADS, 3) void hog_cells(const cells_plan 
         out[bin] = own_bins[bin * THREADS] * scale;
 }
 
-int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas,
-                         void *stream)
+/* About 256 cells, or as many blocks as have room for their votes. */
+static cvg_hog_tile choose_tile(const cvg_hog_job *job)
 {
+    const cvg_hog_geometry *const hog = &job->hog;
+    const cvg_size step = job->places ? hog->block_step : cvg_size{1, 1};
+    const cvg_size pitch = {hog->pitch.width * step.width, hog->pitch.height * step.height};
+    const int wanted = cvg_max(256 / (hog->values / hog->bins), 1);
+    const int across = cvg_min(cvg_min(wanted, 16), job->places ? hog->window_blocks.width : 16);
+    const cvg_size full = {across, wanted / across};
+    for (cvg_size blocks = full; blocks.width;) {
+        const int group = blocks.width + (hog->block.width - 1) / pitch.width;
+        const int64_t rows = (int64_t)(blocks.height - 1) * pitch.height + hog->block.height;
+        if (rows * group * pitch.width <= CVG_HOG_MAX_TILE_VOTES)
+            return {blocks, group, group * pitch.width};
+        if (2 * blocks.height > blocks.width && blocks.height > 1)
+            blocks.height--;
+        else
+            blocks.width /= 2;
+    }
+    return {full, 0, 0};
+}
+
+int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stream)
+{
+    const cvg_hog_tile tile = choose_tile(job);
     const cvg_hog_geometry &hog = job->hog;
     const int pitch = hog.pitch.height * (job->places ? hog.block_step.height : 1);
     cells_plan plan;
@@ -122,10 +144,10 @@ int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_area
     plan.tile = tile;
     plan.vote_count = tile.row_votes * ((tile.blocks.height - 1) * pitch + hog.block.height);
     plan.grid.fill(areas.items, areas.count);
-    const size_t blocks = (size_t)job->place_count * cvg_hog_tile_count(tile, hog.window_blocks) +
-                          plan.grid.share_out([&](const cvg_hog_area &area) {
-                              return cvg_hog_tile_count(tile, area.count);
-                          });
+    const size_t blocks =
+        (size_t)job->place_count * cvg_hog_tile_count(tile.blocks, hog.window_blocks) +
+        plan.grid.share_out(
+            [&](const cvg_hog_area &area) { return cvg_hog_tile_count(tile.blocks, area.count); });
     const size_t bytes =
         plan.vote_count * sizeof(cvg_vote) + (hog.block.width + hog.block.height) * sizeof(float);
     const size_t with_bins = bytes + sizeof(float) * hog.bins * THREADS;

@@ -32,7 +32,9 @@ static void integrate_on_cpu(const cvg_mat *grey, const cvg_tile_shape *shape, u
             }
         }
     }
-    cvg_tile_tilt(shape, planes);
+    for (int rising = 1; rising >= 0; rising--)
+        for (int diagonal = 0; diagonal < cvg_tile_diagonals(shape); diagonal++)
+            cvg_tile_sweep_diagonal(shape, planes, diagonal, rising);
 }
 
 cvg_status cvg_make_integrals(const cvg_call *call, const cvg_mat *grey, const cvg_mat *integrals,

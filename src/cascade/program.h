@@ -121,14 +121,6 @@ CVG_INLINE int cvg_tile_diagonals(const cvg_tile_shape *shape)
     return shape->tilted_row ? shape->cols + shape->rows - 1 : 0;
 }
 
-/* Both sweeps, on the CPU. */
-static inline void cvg_tile_tilt(const cvg_tile_shape *shape, uint32_t *tile)
-{
-    for (int rising = 1; rising >= 0; rising--)
-        for (int diagonal = 0; diagonal < cvg_tile_diagonals(shape); diagonal++)
-            cvg_tile_sweep_diagonal(shape, tile, diagonal, rising);
-}
-
 CVG_INLINE const uint32_t *cvg_tile_window(const cvg_tile_shape *shape, const uint32_t *tile,
                                            int col, int row)
 {

@@ -1,10 +1,17 @@
 /* The cascade scan on the CPU. A task takes one row of tiles from left to right. In a tile, stage 0
  * follows OpenCV's walk; each later stage runs over the windows still alive. */
+#include <string.h>
+
 #include "cascade/scan.h"
 #include "core/status.h"
 #include "opencv/seam.h"
 
-enum { TILE_WINDOWS = CVG_TILE_COLS * CVG_TILE_MAX_ROWS, MAX_TILE_WIDTH = 2 * CVG_TILE_COLS + 264 };
+enum {
+    TILE_WINDOWS = CVG_TILE_COLS * CVG_TILE_MAX_ROWS,
+    MAX_TILE_WIDTH = 2 * CVG_TILE_COLS + 264,
+    MAX_TILE_HEIGHT = 2 * CVG_TILE_MAX_ROWS + 256,
+    TOGETHER = 4 /* windows that share a node's fetch */
+};
 
 typedef struct job {
     const cvg_tile_scan *plan;
@@ -35,6 +42,34 @@ static void store_running_sums(const cvg_tile_shape *shape, const uint32_t *colu
     }
 }
 
+/* The sweeps of cvg_tile_sweep_diagonal, for all diagonals at once. */
+static void build_tilted_plane(const cvg_tile_shape *shape, const uint8_t *pixels, ptrdiff_t pitch,
+                               cvg_size size, uint32_t *plane)
+{
+    uint32_t rising[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {0};
+    uint32_t falling[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {0};
+    uint32_t before[MAX_TILE_WIDTH + 2] = {0}; /* [x + 1] is the row's sum left of x */
+    const int cols = shape->cols;
+    for (int y = 0; y <= size.height; y++, plane += shape->pitch) {
+        uint32_t sum = 0;
+        for (int x = 0; y > 0 && x < size.width; x++)
+            before[x + 2] = sum += pixels[(y - 1) * pitch + x];
+        uint32_t *const up = rising + y;
+        uint32_t *const down = falling + size.height - y;
+        uint32_t line[MAX_TILE_WIDTH];
+        uint32_t *const out = shape->step == 1 ? plane : line;
+        for (int x = 0; x < cols; x++) {
+            up[x] += before[x + 1];
+            down[x] += before[x];
+            out[x] = up[x] - down[x];
+        }
+        for (int x = 0; shape->step == 2 && x < cols / 2; x++) {
+            plane[x] = line[2 * x];
+            plane[cols / 2 + x] = line[2 * x + 1];
+        }
+    }
+}
+
 static void build_tile(const cvg_program *program, const uint8_t *pixels, ptrdiff_t pitch,
                        int width, int window_rows, uint32_t *tile)
 {
@@ -61,7 +96,9 @@ static void build_tile(const cvg_program *program, const uint8_t *pixels, ptrdif
             for (int x = 0; x < width; x++)
                 squares[x] -= row[x - inner * pitch] * row[x - inner * pitch];
     }
-    cvg_tile_tilt(shape, tile);
+    if (shape->tilted_row)
+        build_tilted_plane(shape, pixels, pitch, (cvg_size){width, height},
+                           tile + cvg_tile_offset(shape, 0, shape->tilted_row));
 }
 
 /* `lbp` is a constant in each call, and a few windows share each node's fetch. */
@@ -86,12 +123,57 @@ CVG_INLINE void vote_stumps(const cvg_program *program, bool lbp, const cvg_comp
         some[i].votes = votes[i];
 }
 
-static void vote_trees(const cvg_program *program, const cvg_compiled_stage *stage, candidate *one)
+/* The candidates that have come to a node, as a part of an array. */
+typedef struct branch {
+    uint32_t node;
+    int first, count;
+} branch;
+
+/* Tests a node, and puts the candidates that go left before the others. Returns their count. */
+CVG_INLINE int sort_by_node(const cvg_program *program, bool lbp, uint32_t index, candidate **some,
+                            int count)
 {
-    one->votes = 0;
-    for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++)
-        one->votes +=
-            cvg_walk_tree(program, program->subsets != NULL, root, one->window, one->norm).votes;
+    candidate *right[TILE_WINDOWS];
+    const cvg_fetched_node node = cvg_fetch_node(program, index);
+    int lefts = 0;
+    for (int i = 0; i < count; i++) {
+        candidate *const one = some[i];
+        bool left;
+        const int32_t vote = cvg_test_node(program, lbp, node, 1, &one->window, &one->norm, &left);
+        one->votes += vote & -(int32_t)left;
+        right[i - lefts] = some[lefts] = one;
+        lefts += left;
+    }
+    memcpy(some + lefts, right, sizeof(candidate *) * (count - lefts));
+    return lefts;
+}
+
+/* Node by node instead of window by window, which leaves no branch to mispredict. */
+static void vote_trees(const cvg_program *program, const cvg_compiled_stage *stage,
+                       candidate *candidates, int count)
+{
+    candidate *order[TILE_WINDOWS];
+    branch waiting[TILE_WINDOWS];
+    for (int i = 0; i < count; i++) {
+        order[i] = &candidates[i];
+        candidates[i].votes = 0;
+    }
+    for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++) {
+        waiting[0] = (branch){(uint32_t)root, 0, count};
+        for (int depth = 1; depth;) {
+            const branch at = waiting[--depth];
+            candidate **const some = order + at.first;
+            const int lefts = program->subsets
+                                  ? sort_by_node(program, true, at.node, some, at.count)
+                                  : sort_by_node(program, false, at.node, some, at.count);
+            const cvg_haar_node *const record = &program->records[at.node];
+            if (lefts && !cvg_haar_left_is_leaf(record->feature_desc))
+                waiting[depth++] = (branch){record->left.next_node, at.first, lefts};
+            if (lefts < at.count && !cvg_haar_right_is_leaf(record->feature_desc))
+                waiting[depth++] =
+                    (branch){record->right.next_node, at.first + lefts, at.count - lefts};
+        }
+    }
 }
 
 /* Keeps the candidates that pass, and counts them. */
@@ -99,11 +181,10 @@ static int run_stage(const cvg_program *program, const cvg_compiled_stage *stage
                      candidate *candidates, int count)
 {
     candidate *const end = candidates + count;
-    enum { TOGETHER = 4 };
-    for (candidate *next = candidates; next < end;) {
-        if (program->has_trees) {
-            vote_trees(program, stage, next++);
-        } else if (program->subsets) {
+    if (program->has_trees)
+        vote_trees(program, stage, candidates, count);
+    for (candidate *next = candidates; !program->has_trees && next < end;) {
+        if (program->subsets) {
             vote_stumps(program, true, stage, next++, 1);
         } else if (end - next < TOGETHER) {
             vote_stumps(program, false, stage, next++, 1);

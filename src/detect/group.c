@@ -39,6 +39,8 @@ static int find_root(int *parent, int window)
 
 static void join(int *parent, int a, int b)
 {
+    if (parent[a] == parent[b])
+        return;
     a = find_root(parent, a);
     b = find_root(parent, b);
     parent[cvg_max(a, b)] = cvg_min(a, b);

@@ -3,7 +3,7 @@
  * A pixel's vote counts in every cell of every block round it, times a Gaussian over the block and
  * a bilinear share of the cell. That weight is a factor of x times a factor of y. The usual
  * geometry has paths that use this to add each vote once, down its pixel column; any other is added
- * up cell by cell. */
+ * up for each cell. */
 #ifndef CVG_HOG_BLOCKS_H
 #define CVG_HOG_BLOCKS_H
 
@@ -22,7 +22,7 @@ enum {
     CVG_HOG_VALUES = 4 * CVG_HOG_BINS
 };
 
-enum { CVG_HOG_MAX_BLOCK_SIDE = 1024, CVG_HOG_MAX_TILE_VOTES = 5632 };
+enum { CVG_HOG_MAX_BLOCK_SIDE = 1024 };
 
 typedef struct cvg_hog_geometry {
     cvg_size block, cell, pitch, padding;
@@ -100,6 +100,25 @@ CVG_INLINE cvg_hog_area cvg_hog_area_of_place(const cvg_hog_job *job, int index)
     return area;
 }
 
+/* Areas are worked on in tiles of so many blocks. */
+CVG_INLINE int cvg_hog_tile_count(cvg_size tile, cvg_size blocks)
+{
+    return cvg_ceil_div(blocks.width, tile.width) * cvg_ceil_div(blocks.height, tile.height);
+}
+
+CVG_INLINE cvg_hog_area cvg_hog_area_of_tile(cvg_hog_area area, cvg_size tile, int index)
+{
+    const int across = cvg_ceil_div(area.count.width, tile.width);
+    const int col = index % across * tile.width;
+    const int row = index / across * tile.height;
+    area.origin.x += col * area.pitch.width;
+    area.origin.y += row * area.pitch.height;
+    area.out += col * area.col_step + row * area.row_step;
+    area.count.width = cvg_min(area.count.width - col, tile.width);
+    area.count.height = cvg_min(area.count.height - row, tile.height);
+    return area;
+}
+
 /* The usual paths make blocks 8 pixels apart, so a pitch of 4 is two interleaved phases. */
 CVG_INLINE int cvg_hog_phase_count(const cvg_hog_geometry *hog)
 {
@@ -137,6 +156,26 @@ CVG_INLINE float cvg_hog_share(int pixel, int cell, float per_cell_side)
 {
     return 1 - fabsf(((float)pixel + 0.5F) * per_cell_side - ((float)cell + 0.5F));
 }
+
+/* The pixels of a block, along one axis, that have a share in the cell. */
+CVG_INLINE int cvg_hog_cell_begin(int cell, int side)
+{
+    return cvg_max(cell * side - side / 2, 0);
+}
+
+CVG_INLINE int cvg_hog_cell_end(int cell, int side, int block_side)
+{
+    return cvg_min((cell + 1) * side + side / 2, block_side);
+}
+
+/* From this column on, past its last full vector, OpenCV gives ties to the later channel. */
+CVG_INLINE int cvg_hog_first_backwards(const cvg_hog_geometry *hog, const cvg_mat *image)
+{
+    return (image->cols + 2 * hog->padding.width) / 4 * 4 - hog->padding.width;
+}
+
+cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas);
+int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);
 
 cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas);
 int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);

@@ -1,15 +1,29 @@
-/* Blocks of any geometry on the CPU: a task is one tile. */
+/* Blocks of any geometry on the CPU. A task is one tile of blocks, and takes its pixels in chunks.
+ * For each row of cells, a chunk's votes are added down the columns, and the columns across. */
+#include <string.h>
+
 #include "core/status.h"
-#include "hog/cells.h"
+#include "hog/row_votes.h"
 #include "opencv/seam.h"
+
+enum { CHUNK_ROWS = 72, COLUMN_VALUES = 4096, SPARE_BINS = 2 };
 
 typedef struct tiles {
     const cvg_hog_job *job;
     cvg_hog_areas areas;
-    cvg_hog_tile tile;
+    cvg_size tile;
+    int chunk_cols;
     float levels[256];
-    float gaussian[2 * CVG_HOG_MAX_BLOCK_SIDE];
+    float gaussian_x[CVG_HOG_MAX_BLOCK_SIDE], gaussian_y[CVG_HOG_MAX_BLOCK_SIDE];
 } tiles;
+
+typedef struct chunk {
+    const tiles *all;
+    cvg_hog_area area;
+    cvg_rect pixels; /* from the area's origin */
+    cvg_row_votes votes[CHUNK_ROWS];
+    float columns[COLUMN_VALUES]; /* [x][bin], with the spare bins */
+} chunk;
 
 static float sum_of_squares(const float *values, int count)
 {
@@ -49,35 +63,128 @@ static cvg_hog_area find_tile(const tiles *all, int index)
     return cvg_hog_area_of_tile(*area, all->tile, index);
 }
 
-static void make_tile(void *context, int index)
+/* False if that row of cells, in the blocks whose top is at `top`, misses the chunk. */
+static bool sum_down(chunk *work, int top, int cell)
 {
-    const tiles *const all = context;
-    const cvg_hog_geometry *const hog = &all->job->hog;
-    uint16_t stored_columns[CVG_HOG_MAX_BLOCK_SIDE];
-    cvg_vote votes[CVG_HOG_MAX_TILE_VOTES];
-    const cvg_hog_tile_view view = {
-        hog, all->tile, find_tile(all, index), all->levels, all->gaussian, stored_columns, votes};
-    cvg_hog_store_votes(&view, 0, 1);
-    for (int row = 0; row < view.area.count.height; row++)
-        for (int col = 0; col < view.area.count.width; col++) {
-            float *const block =
-                view.area.out + row * view.area.row_step + col * view.area.col_step;
-            for (int cell = 0; cell < hog->values / hog->bins; cell++)
-                cvg_hog_sum_cell(&view, col, row, cell, block + cell * hog->bins, 1);
-            cvg_hog_normalise(hog, block);
+    const cvg_hog_geometry *const hog = &work->all->job->hog;
+    const int side = hog->cell.height;
+    const int shift = work->pixels.y - top;
+    const int begin = cvg_max(cvg_hog_cell_begin(cell, side), shift);
+    const int end =
+        cvg_min(cvg_hog_cell_end(cell, side, hog->block.height), shift + work->pixels.height);
+    if (begin >= end)
+        return false;
+    const int width = work->pixels.width;
+    const int pitch = hog->bins + SPARE_BINS;
+    memset(work->columns, 0, sizeof(float) * width * pitch);
+    for (int y = begin; y < end; y++) {
+        const cvg_row_votes *const votes = &work->votes[y - shift];
+        const float weight = work->all->gaussian_y[y] * cvg_hog_share(y, cell, 1 / (float)side);
+        float *column = work->columns;
+        for (int x = 0; x < width; x++, column += pitch) {
+            const float lower = votes->lower[x] * weight;
+            const float upper = votes->upper[x] * weight;
+            float *const pair = column + votes->bin[x];
+            pair[0] += lower;
+            pair[1] += upper;
+        }
+    }
+    for (float *column = work->columns; column < work->columns + width * pitch; column += pitch)
+        for (int bin = 0; bin < SPARE_BINS; bin++)
+            column[bin] += column[hog->bins + bin];
+    return true;
+}
+
+static void sum_across(const chunk *work, int left, int cell, float *restrict bins)
+{
+    const cvg_hog_geometry *const hog = &work->all->job->hog;
+    const int side = hog->cell.width;
+    const int count = hog->bins;
+    const int shift = work->pixels.x - left;
+    const int end =
+        cvg_min(cvg_hog_cell_end(cell, side, hog->block.width), shift + work->pixels.width);
+    for (int x = cvg_max(cvg_hog_cell_begin(cell, side), shift); x < end; x++) {
+        const float weight = work->all->gaussian_x[x] * cvg_hog_share(x, cell, 1 / (float)side);
+        const float *const column = work->columns + (x - shift) * (count + SPARE_BINS);
+        for (int bin = 0; bin < count; bin++)
+            bins[bin] += weight * column[bin];
+    }
+}
+
+static float *block_at(const cvg_hog_area *area, int col, int row)
+{
+    return area->out + row * area->row_step + col * area->col_step;
+}
+
+static void add_chunk(chunk *work)
+{
+    const cvg_hog_geometry *const hog = &work->all->job->hog;
+    const cvg_hog_area *const area = &work->area;
+    const cvg_size cells = {hog->block.width / hog->cell.width,
+                            hog->block.height / hog->cell.height};
+    cvg_row_reader reader;
+    cvg_start_rows(&reader, hog, &area->image, work->all->levels,
+                   (cvg_point){area->origin.x + work->pixels.x, area->origin.y + work->pixels.y},
+                   work->pixels.width);
+    for (int y = 0; y < work->pixels.height; y++)
+        cvg_next_row(&reader, &work->votes[y]);
+    for (int row = 0; row < area->count.height; row++)
+        for (int cell_y = 0; cell_y < cells.height; cell_y++) {
+            if (!sum_down(work, row * area->pitch.height, cell_y))
+                continue;
+            for (int col = 0; col < area->count.width; col++)
+                for (int cell_x = 0; cell_x < cells.width; cell_x++)
+                    sum_across(work, col * area->pitch.width, cell_x,
+                               block_at(area, col, row) +
+                                   (cell_x * cells.height + cell_y) * hog->bins);
         }
 }
 
-cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas)
+static void make_tile(void *context, int index)
+{
+    chunk work;
+    work.all = context;
+    work.area = find_tile(work.all, index);
+    const cvg_hog_geometry *const hog = &work.all->job->hog;
+    const cvg_size count = work.area.count;
+    const int width = (count.width - 1) * work.area.pitch.width + hog->block.width;
+    const int height = (count.height - 1) * work.area.pitch.height + hog->block.height;
+    for (int i = 0; i < count.width * count.height; i++)
+        memset(block_at(&work.area, i % count.width, i / count.width), 0,
+               sizeof(float) * hog->values);
+    for (int y = 0; y < height; y += CHUNK_ROWS)
+        for (int x = 0; x < width; x += work.all->chunk_cols) {
+            work.pixels = (cvg_rect){x, y, cvg_min(work.all->chunk_cols, width - x),
+                                     cvg_min(CHUNK_ROWS, height - y)};
+            add_chunk(&work);
+        }
+    for (int i = 0; i < count.width * count.height; i++)
+        cvg_hog_normalise(hog, block_at(&work.area, i % count.width, i / count.width));
+}
+
+/* As many blocks as fill a chunk. Large blocks fill several, so that they share most pixels too. */
+static int tile_side(int chunk_side, int block, int pitch)
+{
+    return pitch > block ? 1 : cvg_hog_fitting(cvg_max(chunk_side, 2 * block), block, pitch);
+}
+
+cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas)
 {
     const cvg_hog_geometry *const hog = &job->hog;
-    tiles all = {.job = job, .areas = areas, .tile = tile};
-    for (int pixel = 0; pixel < 256; pixel++)
-        all.levels[pixel] = cvg_hog_level(pixel, hog->gamma);
-    for (int i = 0; i < hog->block.width + hog->block.height; i++)
-        all.gaussian[i] = cvg_hog_gaussian_entry(hog, i);
-    int count = job->place_count * cvg_hog_tile_count(tile, hog->window_blocks);
+    const cvg_size step = job->places ? hog->block_step : (cvg_size){1, 1};
+    tiles all = {job, areas,
+                 .chunk_cols =
+                     cvg_min(COLUMN_VALUES / (hog->bins + SPARE_BINS), CVG_HOG_ROW_COLUMNS)};
+    all.tile =
+        (cvg_size){tile_side(all.chunk_cols, hog->block.width, hog->pitch.width * step.width),
+                   tile_side(CHUNK_ROWS, hog->block.height, hog->pitch.height * step.height)};
+    cvg_hog_fill_levels(hog, all.levels);
+    for (int x = 0; x < hog->block.width; x++)
+        all.gaussian_x[x] = cvg_hog_gaussian(x, hog->block.width, hog->falloff);
+    for (int y = 0; y < hog->block.height; y++)
+        all.gaussian_y[y] = cvg_hog_gaussian(y, hog->block.height, hog->falloff);
+    int count = job->place_count * cvg_hog_tile_count(all.tile, hog->window_blocks);
     for (int i = 0; i < areas.count; i++)
-        count += cvg_hog_tile_count(tile, areas.items[i].count);
+        count += cvg_hog_tile_count(all.tile, areas.items[i].count);
     return cvg_from_opencv(cvg_opencv_parallel(count, make_tile, &all), "computing HOG blocks");
 }

@@ -5,7 +5,6 @@
 #include "core/device.h"
 #include "core/mat.h"
 #include "core/status.h"
-#include "hog/cells.h"
 #include "hog/geometry.h"
 
 cvg_status cvg_hog_create(const cvg_hog_params *params, cvg_hog **hog)
@@ -78,39 +77,16 @@ bool cvg_hog_is_usual(const cvg_hog_geometry *hog)
            (hog->pitch.height == 4 || hog->pitch.height == 8);
 }
 
-/* About 256 cells, or as many blocks as have room for their votes. */
-static cvg_hog_tile choose_tile(const cvg_hog_job *job)
-{
-    const cvg_hog_geometry *const hog = &job->hog;
-    const cvg_size step = job->places ? hog->block_step : (cvg_size){1, 1};
-    const cvg_size pitch = {hog->pitch.width * step.width, hog->pitch.height * step.height};
-    const int wanted = cvg_max(256 / (hog->values / hog->bins), 1);
-    const int across = cvg_min(cvg_min(wanted, 16), job->places ? hog->window_blocks.width : 16);
-    const cvg_size full = {across, wanted / across};
-    for (cvg_size blocks = full; blocks.width;) {
-        const int group = blocks.width + (hog->block.width - 1) / pitch.width;
-        const int64_t rows = (int64_t)(blocks.height - 1) * pitch.height + hog->block.height;
-        if (rows * group * pitch.width <= CVG_HOG_MAX_TILE_VOTES)
-            return (cvg_hog_tile){blocks, group, group * pitch.width};
-        if (2 * blocks.height > blocks.width && blocks.height > 1)
-            blocks.height--;
-        else
-            blocks.width /= 2;
-    }
-    return (cvg_hog_tile){full, 0, 0};
-}
-
 static cvg_status make_areas(const cvg_call *call, const cvg_hog_job *job,
                              const cvg_hog_area *items, int count)
 {
     const cvg_hog_areas areas = {items, count, call->sharers};
     const bool usual = !job->places && cvg_hog_is_usual(&job->hog);
     if (!call->on_gpu)
-        return usual ? cvg_hog_usual_blocks_on_cpu(job, areas)
-                     : cvg_hog_cells_on_cpu(job, choose_tile(job), areas);
+        return usual ? cvg_hog_usual_blocks_on_cpu(job, areas) : cvg_hog_cells_on_cpu(job, areas);
     void *const stream = call->stream->cuda;
     return cvg_from_cuda(usual ? cvg_launch_hog_usual_blocks(job, areas, stream)
-                               : cvg_launch_hog_cells(job, choose_tile(job), areas, stream),
+                               : cvg_launch_hog_cells(job, areas, stream),
                          "computing HOG blocks");
 }
 

@@ -1,11 +1,11 @@
 /* Blocks of any geometry, cell by cell. A tile of blocks first stores its pixels' votes, unless
  * even one block has too many; then each cell adds up the votes within its reach. */
-#ifndef CVG_HOG_CELLS_H
-#define CVG_HOG_CELLS_H
+#ifndef CVG_CUDA_HOG_CELLS_CUH
+#define CVG_CUDA_HOG_CELLS_CUH
 
 #include "hog/blocks.h"
 
-CVG_BEGIN_C
+enum { CVG_HOG_MAX_TILE_VOTES = 5632 };
 
 /* A stored row has the pixels of each remainder by the pitch together, so that the same pixel of
  * neighbouring blocks is adjacent. */
@@ -36,8 +36,7 @@ CVG_INLINE void cvg_hog_votes_at(const cvg_hog_geometry *hog, const cvg_mat *ima
     for (int i = 0; i < 3; i++)
         columns[i] = cvg_parent_column(image, x + i - 1, border) * image->channels;
 
-    /* OpenCV gives ties to the later channel in the columns past its last full vector. */
-    const bool backwards = x + hog->padding.width >= (image->cols + 2 * hog->padding.width) / 4 * 4;
+    const bool backwards = x >= cvg_hog_first_backwards(hog, image);
     const int colours = cvg_min(image->channels, 3);
     cvg_gradient best[CVG_HOG_VOTES_TOGETHER] = {{0, 0, -1}, {0, 0, -1}, {0, 0, -1}, {0, 0, -1}};
     for (int turn = 0; turn < colours; turn++) {
@@ -65,25 +64,6 @@ typedef struct cvg_hog_tile_view {
     uint16_t *stored_columns; /* of a tile's first block */
     cvg_vote *votes;
 } cvg_hog_tile_view;
-
-CVG_INLINE int cvg_hog_tile_count(cvg_hog_tile tile, cvg_size blocks)
-{
-    return cvg_ceil_div(blocks.width, tile.blocks.width) *
-           cvg_ceil_div(blocks.height, tile.blocks.height);
-}
-
-CVG_INLINE cvg_hog_area cvg_hog_area_of_tile(cvg_hog_area area, cvg_hog_tile tile, int index)
-{
-    const int across = cvg_ceil_div(area.count.width, tile.blocks.width);
-    const int col = index % across * tile.blocks.width;
-    const int row = index / across * tile.blocks.height;
-    area.origin.x += col * area.pitch.width;
-    area.origin.y += row * area.pitch.height;
-    area.out += col * area.col_step + row * area.row_step;
-    area.count.width = cvg_min(area.count.width - col, tile.blocks.width);
-    area.count.height = cvg_min(area.count.height - row, tile.blocks.height);
-    return area;
-}
 
 CVG_INLINE int cvg_hog_stored_column(const cvg_hog_tile_view *view, int x)
 {
@@ -121,9 +101,9 @@ CVG_INLINE void cvg_hog_sum_cell(const cvg_hog_tile_view *view, int col, int row
     const cvg_size side = hog->cell;
     const int cell_x = cell / (hog->block.height / side.height);
     const int cell_y = cell % (hog->block.height / side.height);
-    const int top = cvg_max(cell_y * side.height - side.height / 2, 0);
-    const int bottom = cvg_min((cell_y + 1) * side.height + side.height / 2, hog->block.height);
-    const int right = cvg_min((cell_x + 1) * side.width + side.width / 2, hog->block.width);
+    const int top = cvg_hog_cell_begin(cell_y, side.height);
+    const int bottom = cvg_hog_cell_end(cell_y, side.height, hog->block.height);
+    const int right = cvg_hog_cell_end(cell_x, side.width, hog->block.width);
     const int block_x = col * view->area.pitch.width;
     const int block_y = row * view->area.pitch.height;
     const int count = hog->bins;
@@ -141,7 +121,7 @@ CVG_INLINE void cvg_hog_sum_cell(const cvg_hog_tile_view *view, int col, int row
                                   : 0;
             stored[i] = view->votes + (block_y + at) * view->tile.row_votes + col;
         }
-        for (int x = cvg_max(cell_x * side.width - side.width / 2, 0); x < right; x++) {
+        for (int x = cvg_hog_cell_begin(cell_x, side.width); x < right; x++) {
             const float across = view->gaussian[x] * cvg_hog_share(x, cell_x, per_width);
             cvg_vote votes[CVG_HOG_VOTES_TOGETHER];
             if (view->tile.row_votes)
@@ -172,11 +152,5 @@ CVG_INLINE float cvg_hog_gaussian_entry(const cvg_hog_geometry *hog, int i)
                ? cvg_hog_gaussian(i, hog->block.width, hog->falloff)
                : cvg_hog_gaussian(i - hog->block.width, hog->block.height, hog->falloff);
 }
-
-cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas);
-int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_tile tile, cvg_hog_areas areas,
-                         void *stream);
-
-CVG_END_C
 
 #endif
