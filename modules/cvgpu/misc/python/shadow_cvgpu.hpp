@@ -4,6 +4,8 @@
 // which throws without CUDA. So the calls that take arrays are spelled out here, with a stream that
 // may be missing, and pyopencv_cvgpu.hpp passes that on. Overloads are tried in order, and GpuMat
 // comes first because its calls are the short ones.
+//
+// Classes are named in full, since the generator of type stubs drops a leading "cv" from any name.
 namespace cv
 {
 namespace cvgpu
@@ -40,7 +42,7 @@ public:
 class CV_EXPORTS_W HOG : public Algorithm
 {
 public:
-    CV_WRAP static Ptr<cvgpu::HOG> create(Size win_size = Size(64, 128), Size block_size = Size(16, 16), Size block_stride = Size(8, 8), Size cell_size = Size(8, 8), int nbins = 9);
+    CV_WRAP static Ptr<cv::cvgpu::HOG> create(Size win_size = Size(64, 128), Size block_size = Size(16, 16), Size block_stride = Size(8, 8), Size cell_size = Size(8, 8), int nbins = 9);
 
     CV_WRAP void setWinSigma(double win_sigma);
     CV_WRAP double getWinSigma();
@@ -91,7 +93,7 @@ public:
 class CV_EXPORTS_W CascadeClassifier : public Algorithm
 {
 public:
-    CV_WRAP static Ptr<cvgpu::CascadeClassifier> create(const String &filename);
+    CV_WRAP static Ptr<cv::cvgpu::CascadeClassifier> create(const String &filename);
 
     CV_WRAP void setMaxObjectSize(Size maxObjectSize);
     CV_WRAP Size getMaxObjectSize();
