@@ -81,6 +81,7 @@ def main() -> None:
             f"| {queued - c_queued:.2f} | {c_finished:.1f} | {cpp_finished:.1f} | {finished:.1f} |"
         )
     print(f"\nMicroseconds a call: medians of {ROUNDS} rounds of {CALLS} calls on 8UC3 GpuMats.")
+    print("Python runs in another process, so what it adds is noisier than what C++ adds.")
 
 
 if __name__ == "__main__":

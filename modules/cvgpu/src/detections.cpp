@@ -5,6 +5,13 @@ cv::cvgpu::Detections::Detections()
 {
 }
 
+bool cv::cvgpu::Detections::ready() const
+{
+    bool done = false;
+    CVG_CHECK(cvg_detections_poll(handle(), &done));
+    return done;
+}
+
 void cv::cvgpu::Detections::fetch(std::vector<Rect> &boxes, std::vector<double> *scores,
                                   std::vector<int> *neighbors)
 {

@@ -99,14 +99,14 @@ Mat taps_or_identity(InputArray kernel, int &anchor)
 } // namespace
 
 Ptr<Filter> cv::cvgpu::createBoxFilter(int srcType, int dstType, Size ksize, Point anchor,
-                                       int borderMode, Scalar borderVal)
+                                       int borderMode, const Scalar &borderVal)
 {
     const cvg_kernel box = cvg_kernel_box(ksize.width, ksize.height, true);
     return make_filter(srcType, dstType, anchored(box, anchor), borderMode, -1, borderVal);
 }
 
 Ptr<Filter> cv::cvgpu::createLinearFilter(int srcType, int dstType, InputArray kernel, Point anchor,
-                                          int borderMode, Scalar borderVal)
+                                          int borderMode, const Scalar &borderVal)
 {
     const Mat taps = taps_of(kernel);
     const cvg_kernel whole = cvg_kernel_2d(taps.ptr<double>(), taps.cols, taps.rows);
@@ -114,7 +114,7 @@ Ptr<Filter> cv::cvgpu::createLinearFilter(int srcType, int dstType, InputArray k
 }
 
 Ptr<Filter> cv::cvgpu::createLaplacianFilter(int srcType, int dstType, int ksize, double scale,
-                                             int borderMode, Scalar borderVal)
+                                             int borderMode, const Scalar &borderVal)
 {
     return make_filter(srcType, dstType, scaled(cvg_kernel_laplacian(ksize), scale), borderMode, -1,
                        borderVal);

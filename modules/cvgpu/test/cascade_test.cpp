@@ -62,6 +62,7 @@ START_TEST(boxes_are_opencvs_with_no_cap)
     std::vector<Rect> found;
     std::vector<int> neighbors;
     queued.fetch(found, nullptr, &neighbors);
+    ck_assert(queued.ready());
     std::vector<cvg_box> boxes;
     for (size_t i = 0; i < found.size(); i++)
         boxes.push_back(

@@ -93,15 +93,14 @@ void find_faces(const GpuMat &frame, const std::string &file, DropInResults &res
     std::vector<GpuMat> planes;
     GpuMat objects;
     SPACE::split(frame, planes);
-    cascade->setMinNeighbors(2);
-    cascade->setFindLargestObject(true);
+    cascade->setMinNeighbors(1);
     cascade->detectMultiScale(planes[1], objects);
     cascade->convert(objects, results.faces);
 }
 
 } // namespace
 
-DropInResults CVAUX_CONCAT(run_with_, SPACE)(const Mat &street, const Mat &portrait,
+DropInResults CVAUX_CONCAT(run_with_, SPACE)(const Mat &street, const Mat &portraits,
                                              const std::string &cascade_file)
 {
     DropInResults results;
@@ -110,6 +109,6 @@ DropInResults CVAUX_CONCAT(run_with_, SPACE)(const Mat &street, const Mat &portr
     filter(frame, stream, results);
     move_channels(frame, stream, results);
     find_people(frame, stream, results);
-    find_faces(GpuMat(portrait), cascade_file, results);
+    find_faces(GpuMat(portraits), cascade_file, results);
     return results;
 }

@@ -17,9 +17,9 @@ struct DropInResults {
 };
 
 // Both frames are BGRA.
-DropInResults run_with_cuda(const cv::Mat &street, const cv::Mat &portrait,
+DropInResults run_with_cuda(const cv::Mat &street, const cv::Mat &portraits,
                             const std::string &cascade_file);
-DropInResults run_with_cvgpu(const cv::Mat &street, const cv::Mat &portrait,
+DropInResults run_with_cvgpu(const cv::Mat &street, const cv::Mat &portraits,
                              const std::string &cascade_file);
 
 #endif

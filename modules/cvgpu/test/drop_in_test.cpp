@@ -1,5 +1,8 @@
 // One program gives the same answers in both namespaces, to within docs/from-cv-cuda.md.
+#include <algorithm>
 #include <filesystem>
+
+#include <opencv2/imgproc.hpp>
 
 #include "arrays.hpp"
 #include "drop_in.hpp"
@@ -17,25 +20,26 @@ struct BothResults {
 const BothResults &both()
 {
     static const BothResults results = [] {
-        const Mat street = picture({480, 0, 480, 360}, 4);
-        const Mat portrait = picture({0, 0, 480, 360}, 4);
+        Mat street; // enlarged, so that its people fill a window
+        cv::resize(picture({480, 0, 480, 360}, 4), street, {}, 2, 2);
+        const Mat portraits = picture({0, 0, 1920, 1080}, 4);
         const std::string cascade = cascade_path("old/frontalface_alt").text;
-        return BothResults{run_with_cuda(street, portrait, cascade),
-                           run_with_cvgpu(street, portrait, cascade)};
+        return BothResults{run_with_cuda(street, portraits, cascade),
+                           run_with_cvgpu(street, portraits, cascade)};
     }();
     return results;
 }
 
-// The two detectors scan other scales, so their boxes only overlap.
-void assert_same_object(const std::vector<Rect> &ours, const std::vector<Rect> &theirs)
+// The two detectors scan other scales, so their boxes only overlap, and cv::cuda misses some.
+void assert_most_are_found(const std::vector<Rect> &ours, const std::vector<Rect> &theirs)
 {
-    ck_assert_msg(!ours.empty() && !theirs.empty(), "%zu and %zu boxes", ours.size(),
-                  theirs.size());
-    double best = 0;
-    for (const Rect &a : ours)
-        for (const Rect &b : theirs)
-            best = std::max(best, 1.0 * (a & b).area() / (a | b).area());
-    ck_assert_double_gt(best, 0.5);
+    size_t matched = 0;
+    for (const Rect &box : theirs)
+        matched += std::any_of(ours.begin(), ours.end(), [&](const Rect &other) {
+            return 2 * (box & other).area() > (box | other).area();
+        });
+    ck_assert_msg(2 * matched > theirs.size(), "%zu boxes match %zu of cv::cuda's %zu", ours.size(),
+                  matched, theirs.size());
 }
 
 } // namespace
@@ -71,15 +75,15 @@ START_TEST(hog_agrees)
 }
 END_TEST
 
-START_TEST(the_same_person_is_found)
+START_TEST(the_same_people_are_found)
 {
-    assert_same_object(both().ours.people, both().theirs.people);
+    assert_most_are_found(both().ours.people, both().theirs.people);
 }
 END_TEST
 
-START_TEST(the_same_face_is_found)
+START_TEST(the_same_faces_are_found)
 {
-    assert_same_object(both().ours.faces, both().theirs.faces);
+    assert_most_are_found(both().ours.faces, both().theirs.faces);
 }
 END_TEST
 
@@ -95,6 +99,6 @@ void add_drop_in_suite()
     add(channels_are_the_same, 1);
     add(defaults_are_the_same, 1);
     add(hog_agrees, 1);
-    add(the_same_person_is_found, 1);
-    add(the_same_face_is_found, 1);
+    add(the_same_people_are_found, 1);
+    add(the_same_faces_are_found, 1);
 }

@@ -196,7 +196,9 @@ START_TEST(warmed_up_calls_neither_wait_nor_allocate)
     const int made = allocator.made;
     Gate gate(stream);
     queue();
+    const bool early = faces.ready();
     ck_assert(gate.open());
+    ck_assert(!early && faces.ready());
     ck_assert_int_eq(allocator.made, made);
     pipeline.assert_result();
     assert_near(pinned_result.createMatHeader(), blurred(frame_of(3)), 0);

@@ -46,18 +46,18 @@ public:
 CV_EXPORTS_W Ptr<Filter> createBoxFilter(int srcType, int dstType, Size ksize,
                                          Point anchor = Point(-1, -1),
                                          int borderMode = BORDER_DEFAULT,
-                                         Scalar borderVal = Scalar::all(0));
+                                         const Scalar &borderVal = Scalar::all(0));
 
 /** As cv::filter2D. */
 CV_EXPORTS_W Ptr<Filter> createLinearFilter(int srcType, int dstType, InputArray kernel,
                                             Point anchor = Point(-1, -1),
                                             int borderMode = BORDER_DEFAULT,
-                                            Scalar borderVal = Scalar::all(0));
+                                            const Scalar &borderVal = Scalar::all(0));
 
 /** As cv::Laplacian. */
 CV_EXPORTS_W Ptr<Filter> createLaplacianFilter(int srcType, int dstType, int ksize = 1,
                                                double scale = 1, int borderMode = BORDER_DEFAULT,
-                                               Scalar borderVal = Scalar::all(0));
+                                               const Scalar &borderVal = Scalar::all(0));
 
 /** As cv::sepFilter2D. An empty kernel leaves its direction alone. rowBorderMode is for the left
  * and right, and a columnBorderMode of -1 copies it. */
@@ -122,6 +122,9 @@ class CV_EXPORTS Detections
 {
 public:
     Detections();
+
+    /** Whether the latest detection into it is done, so that fetch would not wait. */
+    bool ready() const;
 
     /** Waits for the latest detection into it. A box's score is that of its best window, and its
      * neighbors are its number of windows. */

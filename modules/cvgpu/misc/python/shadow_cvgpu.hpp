@@ -34,6 +34,9 @@ class CV_EXPORTS_W_SIMPLE Detections
 public:
     CV_WRAP Detections();
 
+    /** Whether fetch() would not wait. */
+    CV_WRAP bool ready();
+
     /** Waits for the detection, and gives each box, its best score and its number of windows. */
     CV_WRAP void fetch(CV_OUT std::vector<Rect> &boxes, CV_OUT std::vector<double> &scores, CV_OUT std::vector<int> &neighbors);
 };

@@ -124,6 +124,7 @@ class Cases:
         found = cv2.cvgpu.Detections()
         cascade.detectMultiScaleAsync(frame, found)
         boxes, scores, neighbors = found.fetch()
+        self.assertTrue(found.ready())
         self.assertGreater(len(boxes), 1)
         assert_array_equal(self.get(objects)[0], boxes)
         assert_array_equal(cascade.convert(objects), boxes)
