@@ -30,10 +30,7 @@ cvg_mat share_any(cv::InputArray array)
         return cv::cvgpu::share(*static_cast<const cv::cuda::GpuMat *>(array.getObj()));
     if (array.kind() == cv::_InputArray::CUDA_HOST_MEM)
         return cv::cvgpu::share(*static_cast<const cv::cuda::HostMem *>(array.getObj()));
-    const cv::Mat mat = array.getMat();
-    // In OpenCV 5, a vector has one dimension.
-    const int row[] = {1, mat.cols};
-    return cv::cvgpu::share(mat.dims == 1 && !mat.empty() ? mat.reshape(0, 2, row) : mat);
+    return cv::cvgpu::share(array.getMat());
 }
 
 } // namespace
