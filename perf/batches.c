@@ -5,7 +5,7 @@
 
 #include "perf.h"
 
-enum { CROPS = 4096, HOST_FRAMES = 32, ROUNDS = 7 };
+enum { CROPS = 4096, HOST_FRAMES = 32, CALLS = 64, ROUNDS = 7 };
 static const cvg_size large = {3840, 2160}, small = {640, 480};
 
 /* A call takes `count` frames, and the calls rotate over `sets` of them. */
@@ -115,7 +115,11 @@ static void check_batch(workload *load)
 
 static double time_load(workload *load, void (*call)(void *, int))
 {
-    const int calls = is_detection(load->work) ? 1 : load->sets * (load->count == CROPS ? 1 : 8);
+    const bool slow =
+        load->frames->memory != CVG_MEMORY_DEVICE || (call == call_singly && load->count > 1);
+    const int calls = is_detection(load->work)     ? 1
+                      : slow || load->sets > CALLS ? load->sets
+                                                   : CALLS;
     return time_calls(call, load, calls, ROUNDS, load->stream);
 }
 
@@ -164,24 +168,25 @@ typedef struct copies {
 /* Uploads and downloads run at once, on two streams. */
 static void copy_frames(void *context, int number)
 {
-    (void)number;
     copies *const with = context;
-    for (int i = 0; i < with->load->count; i++) {
+    const int first = number % with->load->sets * with->load->count;
+    for (int i = first; i < first + with->load->count; i++) {
         must(cvg_mat_upload(&with->load->frames[i], &with->in, with->load->stream));
         must(cvg_mat_download(&with->out, &with->load->results[i], with->down));
     }
-    must(cvg_stream_wait(with->down));
+    if (number % with->load->sets == with->load->sets - 1)
+        must(cvg_stream_wait(with->down));
 }
 
 static void compare_with_copies(const char *name, cvg_size size, cvg_stream *stream)
 {
     workload load = prepare(job_named(name), stream, size, HOST_FRAMES, CVG_MEMORY_PINNED);
     check_batch(&load);
-    const double batch = time_calls(call_batch, &load, 1, ROUNDS, stream);
+    const double batch = time_load(&load, call_batch);
     copies with = {.load = &load};
     must(cvg_stream_create(0, &with.down));
     must(cvg_mat_upload(load.results, &with.out, NULL));
-    const double copied = time_calls(copy_frames, &with, 1, ROUNDS, stream);
+    const double copied = time_calls(copy_frames, &with, load.sets, ROUNDS, stream);
     const double bytes = (double)HOST_FRAMES * size.height * (double)cvg_mat_row_bytes(load.frames);
     printf("| %s | %dx%d | %.1f | %.1f | %.0f%% | %s |\n", name, size.width, size.height,
            bytes / batch / 1e3, bytes / copied / 1e3, 100 * copied / batch,

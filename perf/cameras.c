@@ -18,6 +18,8 @@ static const char *const step_names[STEPS] = {"Gaussian 5x5, 8UC1", "Cascade fro
 typedef struct camera {
     cvg_mat frame, smooth;
     double done[OUR_ROUNDS + 1]; /* round 0 warms up */
+    size_t boxes;                /* with no other camera at work */
+    int wrong_frames;
 } camera;
 
 static camera cameras[CAMERAS];
@@ -37,6 +39,19 @@ static frame_set mats_of(const camera *cam, int step)
     return (frame_set){.frame = step ? cam->smooth : cam->frame, .result = cam->smooth};
 }
 
+static void queue_steps(void *const *handles, const camera *cam)
+{
+    for (int step = 0; step < STEPS; step++) {
+        frame_set mats = mats_of(cam, step);
+        queue_our_batch(handles[step], job_named(step_names[step]), &mats.frame, &mats.result, 1);
+    }
+}
+
+static size_t fetch_steps(void *const *handles)
+{
+    return fetch_our_batch(handles[1], 1) + fetch_our_batch(handles[2], 1);
+}
+
 /* One thread, and a stream for each camera. */
 static int serve_with_cvgpu(int threads)
 {
@@ -48,22 +63,24 @@ static int serve_with_cvgpu(int threads)
         for (int step = 0; step < STEPS; step++)
             handles[i][step] = ours.create(job_named(step_names[step]), stream);
     }
+    for (int i = 0; i < CAMERAS; i++) {
+        queue_steps(handles[i], &cameras[i]);
+        cameras[i].boxes = fetch_steps(handles[i]);
+    }
     for (int round = -1; round <= OUR_ROUNDS; round++)
         for (int i = 0; i < CAMERAS; i++) {
-            for (int step = 1; step < STEPS && round >= 0; step++) {
-                fetch_our_batch(handles[i][step], 1);
+            if (round >= 0) {
+                cameras[i].wrong_frames += fetch_steps(handles[i]) != cameras[i].boxes;
                 cameras[i].done[round] = microseconds();
             }
-            for (int step = 0; step < STEPS; step++) {
-                frame_set mats = mats_of(&cameras[i], step);
-                queue_our_batch(handles[i][step], job_named(step_names[step]), &mats.frame,
-                                &mats.result, 1);
-            }
+            queue_steps(handles[i], &cameras[i]);
         }
     return OUR_ROUNDS;
 }
 
 #ifdef WITH_OPENCV_CUDA
+static pthread_barrier_t warm;
+
 typedef struct server {
     pthread_t thread;
     camera *first;
@@ -71,15 +88,25 @@ typedef struct server {
     void *states[STEPS];
 } server;
 
+static size_t run_steps(const server *own, const camera *cam)
+{
+    size_t boxes = 0;
+    for (int step = 0; step < STEPS; step++) {
+        frame_set mats = mats_of(cam, step);
+        opencv_cuda.run(own->states[step], job_named(step_names[step]), &mats);
+        boxes += mats.box_count;
+    }
+    return boxes;
+}
+
 static void *serve_share(void *context)
 {
     const server *const own = context;
+    pthread_barrier_wait(&warm);
     for (int round = 0; round <= PEER_ROUNDS; round++)
         for (camera *cam = own->first; cam < cameras + CAMERAS; cam += own->stride) {
-            for (int step = 0; step < STEPS; step++) {
-                frame_set mats = mats_of(cam, step);
-                opencv_cuda.run(own->states[step], job_named(step_names[step]), &mats);
-            }
+            if (round)
+                cam->wrong_frames += run_steps(own, cam) != cam->boxes;
             cam->done[round] = microseconds();
         }
     return NULL;
@@ -99,6 +126,9 @@ static int serve_with_opencv(int threads)
                       opencv_cuda.create(job_named(step_names[step]), stream)))
                 exit(EXIT_FAILURE);
     }
+    for (int i = 0; i < CAMERAS; i++)
+        cameras[i].boxes = run_steps(&servers[i % threads], &cameras[i]);
+    pthread_barrier_init(&warm, NULL, threads);
     for (int i = 0; i < threads; i++)
         if (pthread_create(&servers[i].thread, NULL, serve_share, &servers[i]))
             exit(EXIT_FAILURE);
@@ -110,18 +140,24 @@ static int serve_with_opencv(int threads)
 
 typedef struct outcome {
     double frames_a_second, latency;
+    int frames, wrong_frames;
 } outcome;
 
 static outcome sum_up(int rounds)
 {
     static double latencies[CAMERAS * OUR_ROUNDS];
-    outcome result = {0, 0};
+    outcome result = {.frames = CAMERAS * rounds};
+    double first = INFINITY;
+    double last = 0;
     for (int i = 0; i < CAMERAS; i++) {
         const double *const done = cameras[i].done;
         for (int round = 0; round < rounds; round++)
             latencies[i * rounds + round] = done[round + 1] - done[round];
-        result.frames_a_second += 1e6 * rounds / (done[rounds] - done[0]);
+        first = fmin(first, done[0]);
+        last = fmax(last, done[rounds]);
+        result.wrong_frames += cameras[i].wrong_frames;
     }
+    result.frames_a_second = 1e6 * result.frames / (last - first);
     result.latency = percentile(latencies, CAMERAS * rounds, 99);
     return result;
 }
@@ -142,25 +178,27 @@ static double report(const char *name, int (*serve)(int threads), int threads)
     }
     wait(NULL);
     if (result->frames_a_second == 0)
-        printf("| %s | %d | fails | |\n", name, threads);
+        printf("| %s | %d | fails | | |\n", name, threads);
     else
-        printf("| %s | %d | %.0f | %.1f |\n", name, threads, result->frames_a_second,
-               result->latency / 1e3);
-    return result->frames_a_second;
+        printf("| %s | %d | %.0f | %.1f | %d of %d |\n", name, threads, result->frames_a_second,
+               result->latency / 1e3, result->wrong_frames, result->frames);
+    return result->wrong_frames ? 0 : result->frames_a_second;
 }
 
 int main(void)
 {
-    puts("| 32 cameras | Threads | Frames a second | 99th percentile latency, ms |\n"
-         "| --- | --: | --: | --: |");
+    puts("| 32 cameras | Threads | Frames a second | 99th percentile latency, ms | Frames with "
+         "another box count than alone |\n"
+         "| --- | --: | --: | --: | --: |");
     const double our_rate = report("cvgpu", serve_with_cvgpu, 1);
     double best = 0;
 #ifdef WITH_OPENCV_CUDA
-    for (int threads = 1; threads <= 16; threads *= 4)
+    for (int threads = 1; threads <= CAMERAS; threads = threads == 1 ? 8 : 4 * threads)
         best = fmax(best, report("cv::cuda", serve_with_opencv, threads));
 #endif
     if (best > 0)
-        printf("\ncvgpu is %.1f times the best of cv::cuda. The target of 18 is %s.\n",
+        printf("\ncvgpu is %.1f times the best of cv::cuda with right boxes. The target of 18 is "
+               "%s.\n",
                our_rate / best, our_rate >= 18 * best ? "met" : "**missed**");
     else
         puts("\ncv::cuda is absent.");

@@ -137,6 +137,7 @@ void run(void *state, const job *work, frame_set *mats)
         peer.cascade->convert(peer.output, boxes);
         break;
     }
+    mats->box_count = boxes.size();
 }
 
 void destroy(void *state)

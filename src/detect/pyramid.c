@@ -63,6 +63,9 @@ cvg_status cvg_equalize(cvg_call *call, cvg_mat *grey)
 {
     /* A frame that cvg_make_grey made is in this slot already, and is equalised in place. */
     const cvg_mat src = *grey;
+    if (!call->on_gpu && (int64_t)src.rows * src.cols > INT32_MAX) /* OpenCV counts in an int */
+        return CVG_FAIL(CVG_ERROR_LIMIT, "frame is %dx%d: the CPU equalises at most 2^31 pixels",
+                        src.cols, src.rows);
     CVG_TRY(cvg_call_scratch_like(call, CVG_SLOT_CONVERTED, &src, grey));
     if (!call->on_gpu)
         return cvg_from_opencv(cvg_opencv_equalize(&src, grey), "equalising");

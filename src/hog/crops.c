@@ -5,7 +5,7 @@
 #include "core/status.h"
 #include "hog/descriptors.h"
 
-enum { CROPS_A_STORE = 2044 };
+enum { CROPS_A_STORE = 2044 }; /* what one launch carries */
 
 typedef struct request {
     const cvg_hog *hog;
