@@ -1,6 +1,6 @@
 add_library(cvgpu-bench STATIC jobs.c measure.c timing.c report.c ours.c opencv_cpu.c)
 target_link_libraries(cvgpu-bench PUBLIC cvgpu-oracle)
-add_executable(cvgpu-perf main.c)
+add_executable(cvgpu-perf main.c chart.c)
 add_executable(cvgpu-perf-batches batches.c)
 add_executable(cvgpu-perf-cameras cameras.c)
 foreach(program cvgpu-perf cvgpu-perf-batches cvgpu-perf-cameras)

@@ -1,4 +1,5 @@
 #include <getopt.h>
+#include <math.h>
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,10 +13,10 @@ static const struct {
 
 static int usage(void)
 {
-    fputs("Usage: cvgpu-perf [--no-cpu] [REGEX]\n"
-          "Times the rows whose \"job size\" matches, such as 'HOG.*1080p'. CVGPU_DATA names "
-          "another\n"
-          "folder of pictures, made by cvgpu-make-data.\n",
+    fputs("Usage: cvgpu-perf [--no-cpu] [--chart FILE.svg] [REGEX]\n"
+          "Times the rows whose \"job size\" matches, such as 'HOG.*1080p'. The chart has the\n"
+          "1080p rows that have a peer. CVGPU_DATA names another folder of pictures, made by\n"
+          "cvgpu-make-data.\n",
           stderr);
     return 2;
 }
@@ -23,9 +24,13 @@ static int usage(void)
 int main(int argc, char **argv)
 {
     int without_cpu = 0;
-    const struct option options[] = {{"no-cpu", no_argument, &without_cpu, 1}, {0}};
+    const char *chart = NULL;
+    const struct option options[] = {
+        {"no-cpu", no_argument, &without_cpu, 1}, {"chart", required_argument, NULL, 'c'}, {0}};
     for (int letter; (letter = getopt_long(argc, argv, "", options, NULL)) != -1;)
-        if (letter)
+        if (letter == 'c')
+            chart = optarg;
+        else if (letter)
             return usage();
     regex_t wanted;
     if (argc - optind > 1 || regcomp(&wanted, optind < argc ? argv[optind] : ".", REG_EXTENDED))
@@ -39,6 +44,8 @@ int main(int argc, char **argv)
         must(cvg_stream_create(CVG_DEVICE_CPU, &cpu));
     print_machine();
     print_heading();
+    bar *const bars = zeroed(job_count, sizeof *bars);
+    int bar_count = 0;
     for (const job *work = jobs; work < jobs + job_count; work++)
         for (int size = 0; size < SIZE_COUNT; size++) {
             char label[128];
@@ -47,9 +54,15 @@ int main(int argc, char **argv)
                 continue;
             const timings times = measure(work, sizes[size].size, gpu, cpu);
             print_row(work, size, sizes[size].name, &times);
+            if (sizes[size].size.height == 1080 && !isnan(times_peer_of(&times)))
+                bars[bar_count++] = (bar){work->name, times_peer_of(&times)};
         }
     cvg_stream_destroy(gpu);
     cvg_stream_destroy(cpu);
     regfree(&wanted);
-    return EXIT_SUCCESS;
+    const bool failed = chart && !write_chart(chart, bars, bar_count);
+    if (failed)
+        perror(chart);
+    free(bars);
+    return failed;
 }

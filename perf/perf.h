@@ -96,9 +96,17 @@ timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu
 
 bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance);
 
+double times_peer_of(const timings *times);
 void print_machine(void);
 void print_heading(void);
 void print_row(const job *work, int size_index, const char *size_name, const timings *times);
+
+typedef struct bar {
+    const char *name;
+    double times_peer;
+} bar;
+
+bool write_chart(const char *path, const bar *bars, int count);
 
 /* These exit with a message on failure. */
 void must(cvg_status status);

@@ -51,6 +51,11 @@ void print_heading(void)
     puts("| --- | --- | --: | --: | --: | --: | --: | --: | --- | --: | --: | --: |");
 }
 
+double times_peer_of(const timings *times)
+{
+    return fmin(times->opencv_cuda, times->npp) / times->ours;
+}
+
 void print_row(const job *work, int size_index, const char *size_name, const timings *times)
 {
     printf("| %s | %s", work->name, size_name);
@@ -61,7 +66,7 @@ void print_row(const job *work, int size_index, const char *size_name, const tim
     print_time(times->opencv_cuda);
     print_time(times->npp);
     print_time(times->copy);
-    const double times_peer = fmin(times->opencv_cuda, times->npp) / times->ours;
+    const double times_peer = times_peer_of(times);
     print_ratio(times_peer);
     print_ratio(times->ours / times->copy);
     print_target(work->targets[size_index], times_peer, times->ours / times->copy);

@@ -1,5 +1,5 @@
 // Blurs the faces of NV12 video in both planes. Boxes never leave the GPU, and the only wait is for
-// the finished frame.
+// the finished frame. They are not grouped, so a stray window is blurred too.
 //   ffmpeg -i in.mp4 -pix_fmt nv12 -f rawvideo - | example_cvgpu_nv12_faces CASCADE W H >out.nv12
 #include <stdio.h>
 #include <stdlib.h>
