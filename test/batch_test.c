@@ -326,7 +326,7 @@ START_TEST(raw_boxes_are_the_ungrouped_boxes)
 
     free(boxes);
     cvg_mat *const mats[] = {&frame, &counter, &hits, &scales};
-    for (int i = 0; i < COUNT_OF(mats); i++)
+    for (int i = 0; i < COUNT_OF(mats); i++) // NOLINT(bugprone-sizeof-expression)
         cvg_mat_release(mats[i]);
     cvg_detections_destroy(found);
     cvg_stream_destroy(stream);

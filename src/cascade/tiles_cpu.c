@@ -49,6 +49,7 @@ static void build_tilted_plane(const cvg_tile_shape *shape, const uint8_t *pixel
     uint32_t rising[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {0};
     uint32_t falling[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {0};
     uint32_t before[MAX_TILE_WIDTH + 2] = {0}; /* [x + 1] is the row's sum left of x */
+    uint32_t line[MAX_TILE_WIDTH] = {0};
     const int cols = shape->cols;
     for (int y = 0; y <= size.height; y++, plane += shape->pitch) {
         uint32_t sum = 0;
@@ -56,7 +57,6 @@ static void build_tilted_plane(const cvg_tile_shape *shape, const uint8_t *pixel
             before[x + 2] = sum += pixels[(y - 1) * pitch + x];
         uint32_t *const up = rising + y;
         uint32_t *const down = falling + size.height - y;
-        uint32_t line[MAX_TILE_WIDTH];
         uint32_t *const out = shape->step == 1 ? plane : line;
         for (int x = 0; x < cols; x++) {
             up[x] += before[x + 1];

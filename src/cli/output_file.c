@@ -64,7 +64,7 @@ bool output_target(const char *name, char target[PATH_MAX])
     for (int links = 0; links < MAX_LINKS; links++, name = link) {
         /* The leading ./ also keeps FFmpeg from reading a colon in the name as a protocol. */
         if (links == 0 || *name == '/')
-            snprintf(target, PATH_MAX, "%s", *name == '/' ? "/" : "./");
+            memccpy(target, *name == '/' ? "/" : "./", '\0', PATH_MAX);
         if (!replace_last_part(target, name + (*name == '/')))
             return false;
         const ssize_t length = readlink(target, link, sizeof link - 1);

@@ -177,7 +177,7 @@ CVG_INLINE int cvg_hog_first_backwards(const cvg_hog_geometry *hog, const cvg_ma
 cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas);
 int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);
 
-cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas);
+cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *plan, cvg_hog_areas areas);
 int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);
 
 /* A window at the top left of an image. The margins say whether pixels lie beyond its sides. */
