@@ -30,6 +30,16 @@ struct dense_engine {
                     __ldg(plan.fragments + i * WARP + threadIdx.x % WARP);
     }
 
+    /* The last pair has only one row. */
+    static __device__ __forceinline__ void add_rows(int4 &sums, int pair, uint4 bytes,
+                                                    uint32_t first, uint32_t second)
+    {
+        if (pair == PAIRS - 1)
+            multiply_add_half<RIGHT_SIGNED>(sums, bytes.x, bytes.y, first);
+        else
+            multiply_add<RIGHT_SIGNED>(sums, bytes, first, second);
+    }
+
     __device__ __forceinline__ void run(const uint8_t *strip, strip_writer<PITCH> &writer) const
     {
         const int lane = threadIdx.x % WARP;
@@ -48,10 +58,9 @@ struct dense_engine {
                         if (out < 0 || out >= CHUNKS || !reaches(side, half))
                             continue;
                         const uint4 digits = taps[pair][side][half];
-                        multiply_add<RIGHT_SIGNED>(sums[out][half][0], bytes, digits.x, digits.y);
+                        add_rows(sums[out][half][0], pair, bytes, digits.x, digits.y);
                         if (DIGITS == 2)
-                            multiply_add<RIGHT_SIGNED>(sums[out][half][DIGITS - 1], bytes, digits.z,
-                                                       digits.w);
+                            add_rows(sums[out][half][DIGITS - 1], pair, bytes, digits.z, digits.w);
                     }
                 }
 #pragma unroll

@@ -39,6 +39,19 @@ struct separable_engine {
             down[i / DIGITS][i % DIGITS] = __ldg(next);
     }
 
+    /* An even chunk's reach ends halfway through its last 32 bytes, and an odd one's starts halfway
+     * through its first. */
+    static __device__ __forceinline__ void add_inputs(int4 &sums, int chunk, int part, uint4 taps,
+                                                      uint32_t first, uint32_t second)
+    {
+        if (chunk % 2 == 0 && part == HALO)
+            multiply_add_half<SIGNED>(sums, taps.x, taps.y, first);
+        else if (chunk % 2 && part == 0)
+            multiply_add_half<SIGNED>(sums, taps.z, taps.w, second);
+        else
+            multiply_add<SIGNED>(sums, taps, first, second);
+    }
+
     __device__ __forceinline__ row_group sum_rows(const uint8_t *rows) const
     {
         const int lane = threadIdx.x % WARP;
@@ -58,8 +71,9 @@ struct separable_engine {
 #pragma unroll
                 for (int i = 0; i <= HALO; i++) {
                     const uint4 bytes = input[chunk / 2 + i];
-                    multiply_add<SIGNED>(upper, across[i][chunk % 2][digit], bytes.x, bytes.y);
-                    multiply_add<SIGNED>(lower, across[i][chunk % 2][digit], bytes.z, bytes.w);
+                    const uint4 taps = across[i][chunk % 2][digit];
+                    add_inputs(upper, chunk, i, taps, bytes.x, bytes.y);
+                    add_inputs(lower, chunk, i, taps, bytes.z, bytes.w);
                 }
             }
             const auto pair = [](uint32_t first, uint32_t second) {
@@ -81,10 +95,15 @@ struct separable_engine {
         int4 sums = {};
         const auto add = [&](int tap_digit, int sum_digit) {
 #pragma unroll
-            for (int i = 0; i < DOWN; i++)
-                multiply_add<SIGNED>(sums, down[i][tap_digit],
-                                     groups[2 * i].digits[index][sum_digit],
-                                     groups[min(2 * i + 1, GROUPS - 1)].digits[index][sum_digit]);
+            for (int i = 0; i < DOWN; i++) {
+                const uint4 taps = down[i][tap_digit];
+                const uint32_t first = groups[2 * i].digits[index][sum_digit];
+                if (2 * i + 1 == GROUPS)
+                    multiply_add_half<SIGNED>(sums, taps.x, taps.y, first);
+                else
+                    multiply_add<SIGNED>(sums, taps, first,
+                                         groups[(2 * i + 1) % GROUPS].digits[index][sum_digit]);
+            }
         };
         add(0, 0);
         sums = next_digit(sums, FORM == GAUSSIAN_TAPS ? 1 << 15 : 0);

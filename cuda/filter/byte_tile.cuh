@@ -31,6 +31,7 @@ struct band_plan {
     const uint4 *fragments;
     int row_bias;
     int steps;
+    int rows_ahead; /* to a tile of the next round of thread blocks */
 };
 
 template <int FRAMES>
@@ -144,8 +145,11 @@ static __device__ __forceinline__ void load_tile(const band_plan &plan, const cv
     const int first_row = threadIdx.x / CHUNKS;
     const bool has_chunk = first_row < ROUND_ROWS && at >= whole_begin && at < whole_end;
     const bool inner_rows = top >= -src.parent.top && top + rows <= src.rows + src.parent.bottom;
-    prefetch_area(src, {x / channels, y, min(TILE_BYTES / channels, src.cols - x / channels),
-                        rows - (box.height - 1)});
+    const auto prefetch = [&](int from) {
+        prefetch_area(src, {x / channels, from, min(TILE_BYTES / channels, src.cols - x / channels),
+                            min(plan.steps * STEP_ROWS, src.rows - from)});
+    };
+    prefetch(y);
     await_earlier_work();
     if (has_chunk && aligned && inner_rows) {
         const uint8_t *in =
@@ -184,6 +188,8 @@ static __device__ __forceinline__ void load_tile(const band_plan &plan, const cv
         load_edge(plan, src, side ? whole_end : begin, side ? end : whole_begin, top, rows, tile,
                   PITCH);
     __pipeline_wait_prior(0);
+    if (y + plan.rows_ahead < src.rows) /* keeps memory busy while this tile is computed */
+        prefetch(y + plan.rows_ahead);
     __syncthreads();
 }
 
@@ -356,7 +362,8 @@ static int launch_frames(const band_job &job)
             {},
             (const uint4 *)taps.fragments,
             taps.row_bias,
-            USUAL_STEPS};
+            USUAL_STEPS,
+            0};
     for (int i = 0; i < 4; i++) {
         plan.border_value[i] = (uint8_t)pass.border_value[i];
         plan.scale[i] = (float)pass.scale[i];
@@ -381,6 +388,9 @@ static int launch_frames(const band_job &job)
         while (blocks(plan.steps) > resident * multiprocessors)
             plan.steps++;
     const size_t count = blocks(plan.steps);
+    plan.rows_ahead =
+        cvg_ceil_div(resident * multiprocessors, tiles_across(job.frames.items->dst)) * plan.steps *
+        STEP_ROWS;
     return launch(filter_bytes<Engine, FRAMES>, count, TILE_THREADS, bytes(plan.steps), grid,
                   job.stream);
 }

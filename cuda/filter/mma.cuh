@@ -15,35 +15,57 @@ static __device__ __forceinline__ uint4 load_matrices(const uint8_t *row)
     return blocks;
 }
 
+enum signed_side { NONE_SIGNED, LEFT_SIGNED, RIGHT_SIGNED };
+
+/* An instruction's types are part of its text. */
+#define CVG_WITH_TYPES(side, instruction)                                                          \
+    if (side == LEFT_SIGNED)                                                                       \
+        instruction("s8.u8");                                                                      \
+    else if (side == RIGHT_SIGNED)                                                                 \
+        instruction("u8.s8");                                                                      \
+    else                                                                                           \
+        instruction("u8.u8")
+
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+#define CVG_HALF_MMA_TEXT(types)                                                                   \
+    "mma.sync.aligned.m16n8k16.row.col.s32." types ".s32 "                                         \
+    "{%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
+#else
+#define CVG_HALF_MMA_TEXT(types)                                                                   \
+    "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%0, %1}, {%4}, {%6}, {%0, %1};"           \
+    "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%2, %3}, {%5}, {%6}, {%2, %3};"
+#endif
+
+#define CVG_HALF_MMA(types)                                                                        \
+    asm(CVG_HALF_MMA_TEXT(types)                                                                   \
+        : "+r"(sums.x), "+r"(sums.y), "+r"(sums.z), "+r"(sums.w)                                   \
+        : "r"(upper), "r"(lower), "r"(right))
+
 #define CVG_MMA(types)                                                                             \
     asm("mma.sync.aligned.m16n8k32.row.col.s32." types ".s32 "                                     \
         "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                          \
         : "+r"(sums.x), "+r"(sums.y), "+r"(sums.z), "+r"(sums.w)                                   \
         : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right0), "r"(right1))
-#else
-#define CVG_MMA(types)                                                                             \
-    asm("mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%0, %1}, {%4}, {%8}, {%0, %1};"       \
-        "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%2, %3}, {%5}, {%8}, {%2, %3};"       \
-        "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%0, %1}, {%6}, {%9}, {%0, %1};"       \
-        "mma.sync.aligned.m8n8k16.row.col.s32." types ".s32 {%2, %3}, {%7}, {%9}, {%2, %3};"       \
-        : "+r"(sums.x), "+r"(sums.y), "+r"(sums.z), "+r"(sums.w)                                   \
-        : "r"(left.x), "r"(left.y), "r"(left.z), "r"(left.w), "r"(right0), "r"(right1))
-#endif
 
-enum signed_side { NONE_SIGNED, LEFT_SIGNED, RIGHT_SIGNED };
+/* Adds a 16x16 by 16x8 product. Lane 4 g + t has columns 2 t and 2 t + 1 of rows g and g + 8. */
+template <signed_side SIGNED>
+static __device__ __forceinline__ void multiply_add_half(int4 &sums, uint32_t upper, uint32_t lower,
+                                                         uint32_t right)
+{
+    CVG_WITH_TYPES(SIGNED, CVG_HALF_MMA);
+}
 
-/* Adds a 16x32 by 32x8 product. Lane 4 g + t has columns 2 t and 2 t + 1 of rows g and g + 8. */
+/* Two of those in one: 16x32 by 32x8. */
 template <signed_side SIGNED>
 static __device__ __forceinline__ void multiply_add(int4 &sums, uint4 left, uint32_t right0,
                                                     uint32_t right1)
 {
-    if (SIGNED == LEFT_SIGNED)
-        CVG_MMA("s8.u8");
-    else if (SIGNED == RIGHT_SIGNED)
-        CVG_MMA("u8.s8");
-    else
-        CVG_MMA("u8.u8");
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    CVG_WITH_TYPES(SIGNED, CVG_MMA);
+#else
+    multiply_add_half<SIGNED>(sums, left.x, left.y, right0);
+    multiply_add_half<SIGNED>(sums, left.z, left.w, right1);
+#endif
 }
 
 /* Makes room for the next digit's product. */

@@ -198,7 +198,7 @@ static int make_2d(cvg_filter *filter, cvg_band_taps *band, fragment *fragments)
     const cvg_filter_spec *const spec = &filter->spec;
     const cvg_footprint box = filter->pass.footprint;
     const int channels = spec->params.channels;
-    if (reach_in_bytes(filter) > 16 || box.height > 8 || filter->pass.half_up ||
+    if (reach_in_bytes(filter) > 16 || box.height > 7 || filter->pass.half_up ||
         (channels == 3 && !spec->uniform))
         return 0;
     double units[4];
@@ -214,7 +214,7 @@ static int make_2d(cvg_filter *filter, cvg_band_taps *band, fragment *fragments)
         filter->pass.delta[column] = taps->delta;
     }
     *band = (cvg_band_taps){.halo = reach_in_bytes(filter) <= 8 ? 1 : 2,
-                            .depth = cvg_max(cvg_ceil_div(box.height, 2), 2),
+                            .depth = cvg_max(box.height / 2 + 1, 2),
                             .digits = 1 + two_digits};
 
     /* For each pair of rows: the 16 bytes before, at and after each half of 16 output bytes. */
