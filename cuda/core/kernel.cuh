@@ -90,14 +90,23 @@ static int launch(void (*kernel)(Plan), size_t blocks, int threads, size_t share
     return cudaLaunchKernelExC(&config, (const void *)kernel, arguments);
 }
 
-/* On one multiprocessor. Like the next, this is for choosing a grid: a wrong value costs only time.
- */
+/* On one multiprocessor. This and the next two are for choosing a grid: a wrong value costs only
+ * time. */
 template <typename Plan>
 static int resident_blocks(void (*kernel)(Plan), int threads, size_t shared_bytes)
 {
     int blocks = 1;
     cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes);
     return blocks;
+}
+
+/* The most that each of so many resident blocks can ask for. */
+template <typename Plan>
+static size_t shared_bytes_each(void (*kernel)(Plan), int threads, int blocks)
+{
+    size_t bytes = 0;
+    cudaOccupancyAvailableDynamicSMemPerBlock(&bytes, kernel, blocks, threads);
+    return bytes;
 }
 
 static inline int multiprocessor_count()

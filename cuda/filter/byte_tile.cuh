@@ -391,8 +391,13 @@ static int launch_frames(const band_job &job)
     plan.rows_ahead =
         cvg_ceil_div(resident * multiprocessors, tiles_across(job.frames.items->dst)) * plan.steps *
         STEP_ROWS;
-    return launch(filter_bytes<Engine, FRAMES>, count, TILE_THREADS, bytes(plan.steps), grid,
-                  job.stream);
+    /* A frame of four tiles for each multiprocessor ends sooner if none of them can take five. */
+    static const size_t too_much_for_five =
+        shared_bytes_each(filter_bytes<Engine, FRAMES>, TILE_THREADS, 5) + 1024;
+    const bool four_each =
+        resident > 4 && count > 3 * multiprocessors && count <= 4 * multiprocessors;
+    return launch(filter_bytes<Engine, FRAMES>, count, TILE_THREADS,
+                  max(bytes(plan.steps), four_each ? too_much_for_five : 0), grid, job.stream);
 }
 
 template <typename Engine>

@@ -64,7 +64,7 @@ static cvg_status replace_file(const char *path, cvg_status (*write)(const void 
     if (exists)
         fchmod(fileno(file), old.st_mode & 0777);
     cvg_status status = write(context, file);
-    const bool written = !ferror(file);
+    const bool written = !fflush(file) && !ferror(file) && !fsync(fileno(file));
     if ((fclose(file) || !written) && status == CVG_OK)
         status = file_error();
     if (status == CVG_OK && rename(temporary, path))
