@@ -100,7 +100,8 @@ static int resident_blocks(void (*kernel)(Plan), int threads, size_t shared_byte
     return blocks;
 }
 
-/* The most that each of so many resident blocks can ask for. */
+/* The most that each of so many resident blocks can ask for. CUDA records an error if that many
+ * cannot be resident at all. */
 template <typename Plan>
 static size_t shared_bytes_each(void (*kernel)(Plan), int threads, int blocks)
 {

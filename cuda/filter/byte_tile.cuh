@@ -393,9 +393,8 @@ static int launch_frames(const band_job &job)
         STEP_ROWS;
     /* A frame of four tiles for each multiprocessor ends sooner if none of them can take five. */
     static const size_t too_much_for_five =
-        shared_bytes_each(filter_bytes<Engine, FRAMES>, TILE_THREADS, 5) + 1024;
-    const bool four_each =
-        resident > 4 && count > 3 * multiprocessors && count <= 4 * multiprocessors;
+        resident > 4 ? shared_bytes_each(filter_bytes<Engine, FRAMES>, TILE_THREADS, 5) + 1024 : 0;
+    const bool four_each = count > 3 * multiprocessors && count <= 4 * multiprocessors;
     return launch(filter_bytes<Engine, FRAMES>, count, TILE_THREADS,
                   max(bytes(plan.steps), four_each ? too_much_for_five : 0), grid, job.stream);
 }
