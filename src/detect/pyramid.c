@@ -86,10 +86,10 @@ cvg_status cvg_make_levels(const cvg_call *call, const cvg_mat *frame,
 {
     if (call->on_gpu)
         return cvg_from_cuda(cvg_launch_resize(frame, batch, call->stream->cuda), "resizing");
-    for (const cvg_level *level = batch->levels; level < batch->levels + batch->count; level++) {
-        const cvg_mat resized = cvg_level_image(level, frame, batch->pixels);
+    cvg_mat resized[CVG_LEVELS_PER_BATCH];
+    int count = 0;
+    for (const cvg_level *level = batch->levels; level < batch->levels + batch->count; level++)
         if (level->offset != CVG_FRAME_ITSELF)
-            CVG_TRY(cvg_from_opencv(cvg_opencv_resize_exact(frame, &resized), "resizing"));
-    }
-    return CVG_OK;
+            resized[count++] = cvg_level_image(level, frame, batch->pixels);
+    return cvg_from_opencv(cvg_opencv_resize_exact(frame, resized, count), "resizing");
 }

@@ -18,10 +18,17 @@ static void read_row(cvg_row_reader *reader, int y)
     const uint8_t *const row =
         cvg_parent_origin(image) +
         cvg_parent_row(image, reader->origin.y + y, CVG_BORDER_REFLECT_101) * image->step;
-    for (int channel = 0; channel < cvg_min(image->channels, 3); channel++) {
-        float *const out = reader->rows[(y + 3) % 3][channel];
-        for (int x = 0; x < reader->columns + 2; x++)
-            out[x] = levels[row[reader->offsets[x] + channel]];
+    float(*const out)[CVG_HOG_ROW_COLUMNS + 2] = reader->rows[(y + 3) % 3];
+    const int count = reader->columns + 2;
+    if (image->channels == 1) {
+        for (int x = 0; x < count; x++)
+            out[0][x] = levels[row[reader->offsets[x]]];
+        return;
+    }
+    for (int x = 0; x < count; x++) {
+        const uint8_t *const pixel = row + reader->offsets[x];
+        for (int channel = 0; channel < 3; channel++)
+            out[channel][x] = levels[pixel[channel]];
     }
 }
 

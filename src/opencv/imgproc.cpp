@@ -20,9 +20,20 @@ cvg_status cvg_opencv_equalize(const cvg_mat *src, const cvg_mat *dst)
     return cvg::guard([&] { cv::equalizeHist(whole(src), whole(dst)); });
 }
 
-cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *dst)
+cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *levels, int count)
 {
+    const auto resize = [&](const cv::Range &range) {
+        for (const cvg_mat *dst = levels + range.start; dst < levels + range.end; dst++)
+            cv::resize(whole(src), whole(dst), {dst->cols, dst->rows}, 0, 0,
+                       cv::INTER_LINEAR_EXACT);
+    };
     return cvg::guard([&] {
-        cv::resize(whole(src), whole(dst), {dst->cols, dst->rows}, 0, 0, cv::INTER_LINEAR_EXACT);
+        // cv::resize gives a thread 65,536 pixels, so a small level alone would leave threads idle.
+        const int64_t enough = int64_t{65536} * cv::getNumThreads();
+        int large = 0;
+        while (large < count && int64_t{levels[large].cols} * levels[large].rows >= enough)
+            large++;
+        resize({0, large});
+        cv::parallel_for_({large, count}, resize);
     });
 }

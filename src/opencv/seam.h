@@ -33,7 +33,8 @@ void cvg_owner_release(cvg_owner *owner);
 cvg_status cvg_opencv_copy(const cvg_mat *src, const cvg_mat *dst);
 cvg_status cvg_opencv_grey(const cvg_mat *colour, const cvg_mat *grey);
 cvg_status cvg_opencv_equalize(const cvg_mat *src, const cvg_mat *dst);
-cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *dst);
+/* The largest level comes first. */
+cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *levels, int count);
 
 /* storage.cpp */
 
