@@ -26,7 +26,7 @@ static cvg_status check_frame(const cvg_batch *batch, int index, cvg_mat *shape)
                                 shape);
 }
 
-static cvg_status check_memory(cvg_call *call, const char *name, const cvg_mat *mats, int count)
+cvg_status cvg_check_batch_memory(cvg_call *call, const char *name, const cvg_mat *mats, int count)
 {
     for (int i = 0; name && i < count; i++)
         CVG_TRY(cvg_about_frame(cvg_call_check_memory(call, name, &mats[i]), i, count));
@@ -133,8 +133,8 @@ static cvg_status run_group(cvg_call *call, const cvg_batch *batch, int first, i
 
 static cvg_status run(cvg_call *call, const cvg_batch *batch)
 {
-    CVG_TRY(check_memory(call, batch->steps->frame_name, batch->frames, batch->count));
-    CVG_TRY(check_memory(call, batch->steps->output_name, batch->outputs, batch->count));
+    CVG_TRY(cvg_check_batch_memory(call, batch->steps->frame_name, batch->frames, batch->count));
+    CVG_TRY(cvg_check_batch_memory(call, batch->steps->output_name, batch->outputs, batch->count));
     CVG_TRY(provide_outputs(batch));
     for (int left = batch->count; left > 0; left -= CVG_MOST_TOGETHER)
         CVG_TRY(run_group(call, batch, batch->count - left, cvg_min(left, CVG_MOST_TOGETHER)));

@@ -30,6 +30,9 @@ cvg_status cvg_run_batch(const cvg_batch *batch, int device, cvg_stream *stream)
 
 cvg_status cvg_check_batch_count(int count);
 
+/* cvg_call_check_memory for each mat. A null name means that there are none. */
+cvg_status cvg_check_batch_memory(cvg_call *call, const char *name, const cvg_mat *mats, int count);
+
 /* Passes on a status. In a batch of several, a failure's message gets the frame's number. */
 cvg_status cvg_about_frame(cvg_status status, int index, int count);
 

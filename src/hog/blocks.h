@@ -53,6 +53,12 @@ typedef struct cvg_hog_grids {
     size_t step; /* floats from one row to the next, or 0 if each grid is packed */
 } cvg_hog_grids;
 
+CVG_INLINE cvg_hog_grids cvg_hog_grids_of(const cvg_mat *floats)
+{
+    const cvg_hog_grids grids = {(float *)floats->data, floats->step / sizeof(float)};
+    return grids;
+}
+
 CVG_INLINE size_t cvg_hog_grid_step(const cvg_hog_geometry *hog, cvg_hog_grids grids, int cols)
 {
     return grids.step ? grids.step : (size_t)cols * hog->values;

@@ -72,7 +72,7 @@ static cvg_status describe_crops(cvg_call *call, const request *job, const cvg_m
                               "listing crops"));
     }
     cvg_hog_job blocks = job->hog->job;
-    blocks.out = (cvg_hog_grids){out->data, out->step / sizeof(float)};
+    blocks.out = cvg_hog_grids_of(out);
     blocks.by_rows = job->order == CVG_HOG_BY_ROWS;
     return cvg_from_cuda(cvg_launch_hog_crops(&blocks, crops, stream), "describing crops");
 }
@@ -80,9 +80,7 @@ static cvg_status describe_crops(cvg_call *call, const request *job, const cvg_m
 static cvg_status perform(cvg_call *call, const request *job, cvg_mat *descriptors,
                           const cvg_mat *shape)
 {
-    for (int i = 0; i < job->count; i++)
-        CVG_TRY(
-            cvg_about_frame(cvg_call_check_memory(call, "frame", &job->frames[i]), i, job->count));
+    CVG_TRY(cvg_check_batch_memory(call, "frame", job->frames, job->count));
     CVG_TRY(cvg_call_check_memory(call, "descriptors", descriptors));
     if (!shape->rows)
         return CVG_OK;

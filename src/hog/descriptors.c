@@ -1,5 +1,6 @@
 /* Window descriptors, from a frame or from its blocks. */
 #include "hog/descriptors.h"
+#include "core/batch.h"
 #include "core/cuda_runtime_seam.h"
 #include "core/mat.h"
 #include "core/status.h"
@@ -21,8 +22,7 @@ static cvg_status check_places(const request *job)
     const cvg_hog_geometry *const hog = &job->hog->job.hog;
     const cvg_size window = job->hog->params.window;
     const cvg_size pad = hog->padding;
-    if (job->count < 0)
-        return CVG_FAIL(CVG_ERROR_ARGUMENT, "count is %d, not 0 or more", job->count);
+    CVG_TRY(cvg_check_batch_count(job->count));
     if ((int64_t)job->count * hog->window_blocks.width * hog->window_blocks.height > INT32_MAX)
         return CVG_FAIL(CVG_ERROR_LIMIT, "%d places have more than 2^31 blocks", job->count);
     for (int i = 0; i < job->count; i++) {
@@ -71,7 +71,7 @@ static cvg_status describe(cvg_call *call, const request *job, const cvg_mat *ou
         cvg_hog_job blocks;
         CVG_TRY(cvg_hog_begin_job(call, job->hog, job->input, out, &blocks));
         if (plan.places) {
-            blocks.out = (cvg_hog_grids){out->data, out->step / sizeof(float)};
+            blocks.out = cvg_hog_grids_of(out);
             blocks.places = plan.places;
             blocks.place_count = job->count;
             blocks.by_rows = plan.by_rows;

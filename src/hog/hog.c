@@ -102,11 +102,6 @@ static cvg_hog_area area_of_image(const cvg_hog_geometry *hog, cvg_mat image, cv
                           cvg_hog_grid_step(hog, out, count.width)};
 }
 
-static cvg_hog_grids grid_of(const cvg_mat *blocks)
-{
-    return (cvg_hog_grids){blocks->data, blocks->step / sizeof(float)};
-}
-
 cvg_status cvg_hog_make_blocks(const cvg_call *call, const cvg_hog_job *job,
                                const cvg_pyramid_batch *batch)
 {
@@ -123,7 +118,7 @@ cvg_status cvg_hog_make_blocks(const cvg_call *call, const cvg_hog_job *job,
 
 cvg_status cvg_hog_make_grid(const cvg_call *call, const cvg_hog_job *job, const cvg_mat *blocks)
 {
-    const cvg_hog_area area = area_of_image(&job->hog, job->frame, grid_of(blocks));
+    const cvg_hog_area area = area_of_image(&job->hog, job->frame, cvg_hog_grids_of(blocks));
     return make_areas(call, job, &area, 1);
 }
 
@@ -172,8 +167,8 @@ static cvg_status compute_together(cvg_call *call, const cvg_batch *batch, int f
         int found = 0;
         for (int i = first; i < first + count; i++)
             if ((batch->frames[i].channels == 1) == grey)
-                areas[found++] =
-                    area_of_image(&job->hog, batch->frames[i], grid_of(&batch->outputs[i]));
+                areas[found++] = area_of_image(&job->hog, batch->frames[i],
+                                               cvg_hog_grids_of(&batch->outputs[i]));
         if (found)
             CVG_TRY(make_areas(call, job, areas, found));
     }

@@ -10,7 +10,7 @@ static cvg_status stage_grid(cvg_call *call, const cvg_mat *blocks, cvg_hog_grid
     cvg_mat view;
     CVG_TRY(cvg_call_check_memory(call, "blocks", blocks));
     CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, blocks, (cvg_size){0, 0}, NULL, &view));
-    *grid = (cvg_hog_grids){view.data, view.step / sizeof(float)};
+    *grid = cvg_hog_grids_of(&view);
     return CVG_OK;
 }
 
