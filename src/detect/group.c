@@ -1,15 +1,14 @@
 /* Grouping. Two windows are linked if each edge of one is near that edge of the other, and a group
- * is a connected set. Windows come in sorted rows of one size, so instead of trying all pairs this
- * walks along each pair of rows that are near in size and height. */
+ * is a connected set. Windows come in sorted rows of one size, and a row falls into runs of linked
+ * neighbours. So instead of trying all pairs, this walks along the runs of each pair of rows that
+ * are near in size and height. */
 #include "detect/group.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/common.h"
 #include "core/status.h"
-
-static const double eps = 0.2;
+#include "detect/nested.h"
 
 typedef struct group_sum {
     int64_t x, y, width, height;
@@ -17,12 +16,24 @@ typedef struct group_sum {
     float score;
 } group_sum;
 
+typedef struct run {
+    int first;       /* window */
+    int left, right; /* the x of its first window and of its last */
+    int parent;      /* a forest in which a group's root is its first run */
+} run;
+
+typedef struct row {
+    int first; /* run */
+    int y;
+} row;
+
+/* Each list has one more item, which marks the end of the last. */
 typedef struct windows {
     cvg_box *boxes;
-    int *parent; /* a forest in which a group's root is its first window */
-    int *rows;   /* the first window of each row, and the count */
-    int *scales; /* the first row of each scale, and the number of rows */
-    int scale_count;
+    run *runs;
+    row *rows;
+    int *scales; /* the first row of each */
+    int run_count, scale_count;
 } windows;
 
 /* How far another window's near edge may lie from this one's, on one axis. */
@@ -30,69 +41,82 @@ typedef struct span {
     int low, high;
 } span;
 
-static int find_root(int *parent, int window)
+static int reach_of(const cvg_rect *smaller)
 {
-    while (parent[window] != window)
-        window = parent[window] = parent[parent[window]];
-    return window;
+    return (int)(CVG_GROUP_EPS * (smaller->width + smaller->height) * 0.5);
 }
 
-static void join(int *parent, int a, int b)
+static int find_root(run *runs, int index)
 {
-    if (parent[a] == parent[b])
-        return;
-    a = find_root(parent, a);
-    b = find_root(parent, b);
-    parent[cvg_max(a, b)] = cvg_min(a, b);
+    while (runs[index].parent != index)
+        index = runs[index].parent = runs[runs[index].parent].parent;
+    return index;
 }
 
-static const cvg_rect *first_of_row(const windows *all, int row)
+/* Moves two windows along their runs until they are linked. What it passes is too far left for any
+ * later run too. */
+static bool find_link(const cvg_box *boxes, const run *a, const run *b, span across, int at[2])
 {
-    return &all->boxes[all->rows[row]].rect;
-}
-
-static void link_rows(const windows *all, int row, int other, span across)
-{
-    const int end = all->rows[other + 1];
-    int low = all->rows[other];
-    int joined = low; /* from low to here, the previous window has joined them into one group */
-    for (int window = all->rows[row]; window < all->rows[row + 1]; window++) {
-        const int x = all->boxes[window].rect.x;
-        while (low < end && all->boxes[low].rect.x < x + across.low)
-            low++;
-        if (low < joined)
-            join(all->parent, window, low);
-        else
-            joined = low;
-        while (joined < end && all->boxes[joined].rect.x <= x + across.high)
-            join(all->parent, window, joined++);
+    at[0] = cvg_max(at[0], a->first);
+    at[1] = cvg_max(at[1], b->first);
+    while (at[0] < a[1].first && at[1] < b[1].first) {
+        const int distance = boxes[at[1]].rect.x - boxes[at[0]].rect.x;
+        if (distance >= across.low && distance <= across.high)
+            return true;
+        at[distance < across.low]++;
     }
+    return false;
+}
+
+/* The gap between two runs of a row is wider than the reach, so of a pair of runs, the one that
+ * ends first has no later partner. */
+static void link_rows(const windows *all, const row *one, const row *other, span across)
+{
+    run *const runs = all->runs;
+    int at[2] = {0};
+    for (int a = one->first, b = other->first; a < one[1].first && b < other[1].first;) {
+        if ((runs[b].right >= runs[a].left + across.low) &
+            (runs[b].left <= runs[a].right + across.high) & (runs[a].parent != runs[b].parent)) {
+            const int root = runs[a].parent = find_root(runs, a);
+            const int other_root = runs[b].parent = find_root(runs, b);
+            if (root != other_root && find_link(all->boxes, &runs[a], &runs[b], across, at))
+                runs[cvg_max(root, other_root)].parent = cvg_min(root, other_root);
+        }
+        const bool a_ends_first = runs[a].right < runs[b].right;
+        a += a_ends_first;
+        b += !a_ends_first;
+    }
+}
+
+static const cvg_rect *first_of_scale(const windows *all, int scale)
+{
+    return &all->boxes[all->runs[all->rows[all->scales[scale]].first].first].rect;
 }
 
 /* False if the second scale is too large, and so every later one. */
 static bool link_scales(const windows *all, int scale, int other)
 {
-    const cvg_rect *const small = first_of_row(all, all->scales[scale]);
-    const cvg_rect *const large = first_of_row(all, all->scales[other]);
-    const int reach = (int)(eps * (small->width + small->height) * 0.5);
+    const cvg_rect *const small = first_of_scale(all, scale);
+    const cvg_rect *const large = first_of_scale(all, other);
+    const int reach = reach_of(small);
     const span across = {-reach, reach - (large->width - small->width)};
     const span down = {-reach, reach - (large->height - small->height)};
     if (across.low > across.high || down.low > down.high)
         return false;
 
-    const int end = all->scales[other + 1];
-    int low = all->scales[other];
-    for (int row = all->scales[scale]; row < all->scales[scale + 1]; row++) {
-        const int y = first_of_row(all, row)->y;
-        while (low < end && (low < row || first_of_row(all, low)->y < y + down.low))
+    const row *const end = all->rows + all->scales[other + 1];
+    const row *low = all->rows + all->scales[other];
+    for (const row *one = all->rows + all->scales[scale]; one < all->rows + all->scales[scale + 1];
+         one++) {
+        while (low < end && (low <= one || low->y < one->y + down.low))
             low++;
-        for (int near = low; near < end && first_of_row(all, near)->y <= y + down.high; near++)
-            link_rows(all, row, near, across);
+        for (const row *near = low; near < end && near->y <= one->y + down.high; near++)
+            link_rows(all, one, near, across);
     }
     return true;
 }
 
-static void find_rows(windows *all, int count)
+static void find_runs(windows *all, int count)
 {
     int row_count = 0;
     for (int i = 0; i < count; i++) {
@@ -101,13 +125,19 @@ static void find_rows(windows *all, int count)
         const bool new_scale = i == 0 || rect->width != before->width ||
                                rect->height != before->height || rect->y < before->y ||
                                (rect->y == before->y && rect->x < before->x);
+        const bool new_row = new_scale || rect->y != before->y;
         if (new_scale)
             all->scales[all->scale_count++] = row_count;
-        if (new_scale || rect->y != before->y)
-            all->rows[row_count++] = i;
-        all->parent[i] = i;
+        if (new_row)
+            all->rows[row_count++] = (row){all->run_count, rect->y};
+        if (new_row || rect->x - before->x > reach_of(rect)) {
+            all->runs[all->run_count] = (run){i, rect->x, rect->x, all->run_count};
+            all->run_count++;
+        }
+        all->runs[all->run_count - 1].right = rect->x;
     }
-    all->rows[row_count] = count;
+    all->runs[all->run_count].first = count;
+    all->rows[row_count].first = all->run_count;
     all->scales[all->scale_count] = row_count;
 }
 
@@ -119,22 +149,23 @@ static int mean(const cvg_scan_layout *layout, int64_t sum, int count)
 }
 
 /* Writes the groups that are large enough over the first windows, and counts them. */
-static int average_groups(const windows *all, int count, const cvg_scan_layout *layout,
-                          group_sum *sums)
+static int average_groups(const windows *all, const cvg_scan_layout *layout, group_sum *sums)
 {
-    for (int i = 0; i < count; i++) {
-        const cvg_box *const box = &all->boxes[i];
+    for (int i = 0; i < all->run_count; i++) {
+        const cvg_box *box = &all->boxes[all->runs[i].first];
         sums[i] = (group_sum){.score = box->score};
-        group_sum *const sum = &sums[find_root(all->parent, i)];
-        sum->x += box->rect.x;
-        sum->y += box->rect.y;
-        sum->width += box->rect.width;
-        sum->height += box->rect.height;
-        sum->count++;
-        sum->score = box->score > sum->score ? box->score : sum->score;
+        group_sum *const sum = &sums[find_root(all->runs, i)];
+        for (; box < &all->boxes[all->runs[i + 1].first]; box++) {
+            sum->x += box->rect.x;
+            sum->y += box->rect.y;
+            sum->width += box->rect.width;
+            sum->height += box->rect.height;
+            sum->count++;
+            sum->score = box->score > sum->score ? box->score : sum->score;
+        }
     }
     int groups = 0;
-    for (const group_sum *sum = sums; sum < sums + count; sum++) {
+    for (const group_sum *sum = sums; sum < sums + all->run_count; sum++) {
         const int size = sum->count;
         if (size > layout->min_neighbors)
             all->boxes[groups++] =
@@ -146,65 +177,22 @@ static int average_groups(const windows *all, int count, const cvg_scan_layout *
     return groups;
 }
 
-static bool swallows(const cvg_box *outer, const cvg_box *inner)
-{
-    if (inner->neighbors >= 3 && outer->neighbors <= cvg_max(3, inner->neighbors))
-        return false;
-    const cvg_rect a = outer->rect;
-    const cvg_rect b = inner->rect;
-    const int dx = (int)lrint(a.width * eps);
-    const int dy = (int)lrint(a.height * eps);
-    return b.x >= a.x - dx && b.y >= a.y - dy && b.x + b.width <= a.x + a.width + dx &&
-           b.y + b.height <= a.y + a.height + dy;
-}
-
-static int compare_lefts(const void *a, const void *b)
-{
-    return (*(const cvg_box *const *)a)->rect.x - (*(const cvg_box *const *)b)->rect.x;
-}
-
-/* A swallowed box still swallows others, so all are judged before any is removed. In the order of
- * their left edges, the ones that a box can hold are near it. */
-static int drop_swallowed(cvg_box *boxes, int count, const cvg_box **by_left, int *swallowed)
-{
-    for (int i = 0; i < count; i++) {
-        by_left[i] = &boxes[i];
-        swallowed[i] = false;
-    }
-    qsort(by_left, count, sizeof(const cvg_box *), compare_lefts);
-    for (int outer = 0; outer < count; outer++) {
-        const cvg_rect rect = by_left[outer]->rect;
-        const int margin = (int)lrint(rect.width * eps);
-        int inner = outer;
-        while (inner > 0 && by_left[inner - 1]->rect.x >= rect.x - margin)
-            inner--;
-        for (; inner < count && by_left[inner]->rect.x <= rect.x + rect.width + margin; inner++)
-            swallowed[by_left[inner] - boxes] |=
-                inner != outer && swallows(by_left[outer], by_left[inner]);
-    }
-    int kept = 0;
-    for (int i = 0; i < count; i++)
-        if (!swallowed[i])
-            boxes[kept++] = boxes[i];
-    return kept;
-}
-
 cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_scan_layout *layout,
                            cvg_buffer *scratch)
 {
     const size_t slots = *count + 1;
-    CVG_TRY(cvg_buffer_reserve(scratch, slots * (sizeof(group_sum) + 3 * sizeof(int)),
-                               CVG_MEMORY_HOST));
+    const size_t slot_bytes = sizeof(group_sum) + sizeof(run) + sizeof(row) + sizeof(int);
+    CVG_TRY(cvg_buffer_reserve(scratch, slots * slot_bytes, CVG_MEMORY_HOST));
     group_sum *const sums = scratch->data;
-    int *const ints = (int *)(sums + slots);
-    windows all = {boxes, ints, ints + slots, ints + 2 * slots, 0};
+    run *const runs = (run *)(sums + slots);
+    row *const rows = (row *)(runs + slots);
+    windows all = {boxes, runs, rows, (int *)(rows + slots), 0, 0};
 
-    find_rows(&all, (int)*count);
+    find_runs(&all, (int)*count);
     for (int scale = 0; scale < all.scale_count; scale++)
         for (int other = scale; other < all.scale_count; other++)
             if (!link_scales(&all, scale, other))
                 break;
-    const int groups = average_groups(&all, (int)*count, layout, sums);
-    *count = (size_t)drop_swallowed(boxes, groups, scratch->data, ints);
-    return CVG_OK;
+    *count = (size_t)average_groups(&all, layout, sums);
+    return cvg_drop_nested(boxes, count, scratch);
 }

@@ -1,0 +1,91 @@
+/* The boxes are sorted by their top left corners, in horizontal bands and from left to right in
+ * each. The ones that a box can hold are then one short stretch of each band that it covers. */
+#include "detect/nested.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/common.h"
+#include "core/status.h"
+
+typedef struct corner {
+    int64_t place;
+    const cvg_box *box;
+} corner;
+
+typedef struct corners {
+    corner *items;
+    size_t count;
+    int band_height;
+} corners;
+
+static int64_t place_of(int band, int x)
+{
+    return band * (INT64_C(1) << 32) + x;
+}
+
+static int compare_places(const void *first, const void *second)
+{
+    const corner *const a = first;
+    const corner *const b = second;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+static const corner *first_from(const corners *all, int64_t place)
+{
+    const corner *at = all->items;
+    for (size_t left = all->count; left > 1; left -= left / 2)
+        at += at[left / 2].place < place ? left / 2 : 0;
+    return at + (at->place < place);
+}
+
+static bool holds(cvg_rect a, cvg_rect b)
+{
+    return b.x >= a.x && b.y >= a.y && b.x + b.width <= a.x + a.width &&
+           b.y + b.height <= a.y + a.height;
+}
+
+static bool outweighs(const cvg_box *outer, const cvg_box *inner)
+{
+    return inner->neighbors < 3 || outer->neighbors > cvg_max(3, inner->neighbors);
+}
+
+static void mark_nested(const corners *all, const cvg_box *boxes, const cvg_box *outer,
+                        bool *nested)
+{
+    const cvg_rect rect = outer->rect;
+    const int dx = (int)lrint(rect.width * CVG_GROUP_EPS);
+    const int dy = (int)lrint(rect.height * CVG_GROUP_EPS);
+    const cvg_rect room = {rect.x - dx, rect.y - dy, rect.width + 2 * dx, rect.height + 2 * dy};
+    const int last_band = (room.y + room.height) / all->band_height;
+    for (int band = room.y / all->band_height; band <= last_band; band++)
+        for (const corner *at = first_from(all, place_of(band, room.x));
+             at < all->items + all->count && at->place <= place_of(band, room.x + room.width); at++)
+            nested[at->box - boxes] |=
+                at->box != outer && holds(room, at->box->rect) && outweighs(outer, at->box);
+}
+
+cvg_status cvg_drop_nested(cvg_box *boxes, size_t *count, cvg_buffer *scratch)
+{
+    if (*count < 2)
+        return CVG_OK;
+    CVG_TRY(cvg_buffer_reserve(scratch, *count * (sizeof(corner) + sizeof(bool)), CVG_MEMORY_HOST));
+    /* Any height is right, and the first box is among the smallest. */
+    const corners all = {scratch->data, *count, boxes->rect.height};
+    bool *const nested = (bool *)(all.items + all.count);
+    for (size_t i = 0; i < all.count; i++) {
+        all.items[i] =
+            (corner){place_of(boxes[i].rect.y / all.band_height, boxes[i].rect.x), &boxes[i]};
+        nested[i] = false;
+    }
+    qsort(all.items, all.count, sizeof *all.items, compare_places);
+
+    /* A nested box still holds others, so all are judged before any is removed. */
+    for (size_t i = 0; i < all.count; i++)
+        mark_nested(&all, boxes, all.items[i].box, nested);
+    *count = 0;
+    for (size_t i = 0; i < all.count; i++)
+        if (!nested[i])
+            boxes[(*count)++] = boxes[i];
+    return CVG_OK;
+}
