@@ -1,5 +1,7 @@
 #include "hog/row_votes.h"
 
+#include "core/avx2.h"
+
 typedef struct gradients {
     float dx[CVG_HOG_ROW_COLUMNS], dy[CVG_HOG_ROW_COLUMNS], energy[CVG_HOG_ROW_COLUMNS];
 } gradients;
@@ -73,7 +75,7 @@ static inline void share_out(const gradients *best, int columns, float bins, boo
     }
 }
 
-void cvg_next_row(cvg_row_reader *reader, cvg_row_votes *votes)
+CVG_ALSO_AVX2 static void vote_row(cvg_row_reader *reader, cvg_row_votes *votes)
 {
     const cvg_hog_geometry *const hog = reader->hog;
     const int columns = reader->columns;
@@ -94,5 +96,11 @@ void cvg_next_row(cvg_row_reader *reader, cvg_row_votes *votes)
         share_out(&best, columns, (float)hog->bins, true, votes);
     else
         share_out(&best, columns, (float)hog->bins, false, votes);
+}
+
+/* GCC would export the clones of a function that is not static. */
+void cvg_next_row(cvg_row_reader *reader, cvg_row_votes *votes)
+{
+    vote_row(reader, votes);
     reader->y++;
 }

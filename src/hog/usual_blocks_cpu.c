@@ -2,6 +2,7 @@
  * in the cache, one pixel row at a time. */
 #include <string.h>
 
+#include "core/avx2.h"
 #include "core/status.h"
 #include "hog/row_votes.h"
 #include "opencv/seam.h"
@@ -87,7 +88,7 @@ static cvg_hog_area area_of(const job *all, int index)
     return cvg_hog_phase(all->areas.items[index / phases], index % phases);
 }
 
-static void make_patch(void *context, int index)
+CVG_ALSO_AVX2 static void make_patch(void *context, int index)
 {
     const job *const all = context;
     cvg_hog_area area = area_of(all, 0);

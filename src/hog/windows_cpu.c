@@ -1,6 +1,7 @@
 /* Descriptors and scores on the CPU. */
 #include <string.h>
 
+#include "core/avx2.h"
 #include "core/status.h"
 #include "hog/windows.h"
 #include "opencv/seam.h"
@@ -46,7 +47,7 @@ static void add_products(const float *weights, int count, const float *const win
             totals[w] += weights[i] * windows[w][offset + i];
 }
 
-static void score_row(void *context, int row)
+CVG_ALSO_AVX2 static void score_row(void *context, int row)
 {
     const cvg_score_plan *const plan = ((const score_rows *)context)->plan;
     const cvg_hog_geometry *const hog = &plan->hog;

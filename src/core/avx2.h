@@ -1,0 +1,17 @@
+/* Marks a static function of the CPU path that is compiled twice, with all that it calls: for AVX2
+ * and for the build's baseline. The loader chooses one. Neither fuses a product, so both give the
+ * same bits. */
+#ifndef CVG_CORE_AVX2_H
+#define CVG_CORE_AVX2_H
+
+#include <stdint.h>
+
+/* Clang cannot flatten clones, and ThreadSanitizer crashes in the code that chooses. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
+    !defined(__SANITIZE_THREAD__)
+#define CVG_ALSO_AVX2 __attribute__((flatten, target_clones("avx2", "default")))
+#else
+#define CVG_ALSO_AVX2
+#endif
+
+#endif
