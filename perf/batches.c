@@ -213,9 +213,7 @@ int main(void)
          "| Job | Frames | Batch | Single calls | One 4K frame | Ratio | 1.25 |\n"
          "| --- | --- | --: | --: | --: | --: | --- |");
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
-
         compare_with_4k(names[i], names[i], small, BATCH_FRAMES, stream);
-
     compare_with_4k("HOG descriptors, 8UC1", "HOG blocks, 8UC1", (cvg_size){64, 128}, CROPS,
                     stream);
 

@@ -8,8 +8,8 @@
 #define LONG .targets = {{1.5, 0}, {5, 1.25}, {5, 1.25}}
 #define DENSE .targets = {{1.5, 0}, {3, 0}, {3, 0}}
 #define DENSE_GREY .targets = {{1.5, 0}, {0, 3}, {0, 3}}
-#define NO_CLIFF .targets = {{0, 0}, {0, 2.5}, {0, 2.5}}
-#define GENERAL .targets = {{0, 0}, {2, 0}, {2, 0}}
+#define NO_CLIFF .targets = {{0, 2.5}, {0, 2.5}, {0, 2.5}}
+#define GENERAL .targets = {{2, 0}, {2, 0}, {2, 0}}
 
 #define FILTER(name, kind, size, type, count, ...) \
     {name ", " #type "C" #count, JOB_FILTER, count, CVG_##type, .kernel = CVG_KERNEL_##kind, \
@@ -47,7 +47,7 @@ const job jobs[] = {
     {"Merge, 8UC3", JOB_MERGE, 3, NEAR_COPY},
     {"Merge, 8UC4", JOB_MERGE, 4, NEAR_COPY},
     {"Merge into a ROI at x = 1, 8UC3", JOB_MERGE, 3, .misaligned = true, NO_CLIFF},
-{"HOG blocks, 8UC1", JOB_BLOCKS, 1, .targets = {{6, 0}, {10, 0}, {10, 0}}},
+    {"HOG blocks, 8UC1", JOB_BLOCKS, 1, .targets = {{6, 0}, {10, 0}, {10, 0}}},
     {"HOG blocks, 8UC4", JOB_BLOCKS, 4, .targets = {{5, 0}, {8, 0}, {8, 0}}},
     {"HOG blocks, 8UC3", JOB_BLOCKS, .channels = 3},
     {"HOG blocks of a ROI at x = 1, 8UC1", JOB_BLOCKS, 1, .misaligned = true,
