@@ -19,24 +19,28 @@ static cvg_cascade *first_stages(const cvg_cascade *whole, uint32_t stages)
     return cascade;
 }
 
-/* Returns milliseconds. A null stream has the scan finished before the clock starts. */
-static double time_fetch(const cvg_cascade *cascade, const cvg_mat *frame, int min_neighbors,
-                         size_t *count)
+typedef struct result {
+    cvg_detections *found;
+    size_t count;
+} result;
+
+static void fetch(void *context, int number)
+{
+    (void)number;
+    result *const latest = context;
+    const cvg_box *boxes;
+    must(cvg_detections_fetch(latest->found, &boxes, &latest->count));
+}
+
+/* Returns the number of boxes. */
+static size_t detect(const cvg_cascade *cascade, const cvg_mat *frame, int min_neighbors,
+                     result *latest, cvg_stream *stream)
 {
     cvg_scan_params params = cvg_scan_defaults();
     params.min_neighbors = min_neighbors;
-    cvg_detections *found;
-    must(cvg_detections_create(&found));
-    must(cvg_cascade_detect(cascade, &params, frame, found, NULL));
-    double times[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        const cvg_box *boxes;
-        const double start = microseconds();
-        must(cvg_detections_fetch(found, &boxes, count));
-        times[round] = (microseconds() - start) / 1e3;
-    }
-    cvg_detections_destroy(found);
-    return percentile(times, ROUNDS, 50);
+    must(cvg_cascade_detect(cascade, &params, frame, latest->found, stream));
+    fetch(latest, 0);
+    return latest->count;
 }
 
 int main(void)
@@ -44,6 +48,10 @@ int main(void)
     cvg_cascade *whole;
     must(cvg_cascade_load(NULL, cascade_path("frontalface_default").text, &whole));
     cvg_mat frame = real_frame((cvg_rect){0, 0, 3840, 2160}, 1);
+    cvg_stream *stream;
+    must(cvg_stream_create(CVG_DEVICE_AUTO, &stream));
+    result latest = {0};
+    must(cvg_detections_create(&latest.found));
     print_machine();
     printf("Times are milliseconds.\n\n"
            "| Stages | Windows | Boxes | Fetch | For 100,000 windows | %d |\n"
@@ -51,16 +59,17 @@ int main(void)
            TARGET_MILLISECONDS);
     for (uint32_t stages = 4; stages <= 10; stages += 2) {
         cvg_cascade *const cascade = first_stages(whole, stages);
-        size_t windows;
-        size_t boxes;
-        time_fetch(cascade, &frame, 0, &windows);
+        const size_t windows = detect(cascade, &frame, 0, &latest, stream);
         /* One neighbour leaves the most groups to compare. */
-        const double fetch = time_fetch(cascade, &frame, 1, &boxes);
-        const double scaled = fetch * TARGET_WINDOWS / (double)windows;
-        printf("| %u | %zu | %zu | %.1f | %.1f | %s |\n", stages, windows, boxes, fetch, scaled,
+        const size_t boxes = detect(cascade, &frame, 1, &latest, stream);
+        const double time = time_calls(fetch, &latest, 1, ROUNDS, stream) / 1e3;
+        const double scaled = time * TARGET_WINDOWS / (double)windows;
+        printf("| %u | %zu | %zu | %.1f | %.1f | %s |\n", stages, windows, boxes, time, scaled,
                scaled < TARGET_MILLISECONDS ? "met" : "**missed**");
         cvg_cascade_destroy(cascade);
     }
+    cvg_detections_destroy(latest.found);
+    cvg_stream_destroy(stream);
     cvg_mat_release(&frame);
     cvg_cascade_destroy(whole);
     return EXIT_SUCCESS;

@@ -1,10 +1,10 @@
-/* Marks a static function of the CPU path that is compiled twice, with all that it calls: for AVX2
+/* Marks a static function of the CPU path that is compiled twice, with what it can inline: for AVX2
  * and for the build's baseline. The loader chooses one. Neither fuses a product, so both give the
  * same bits. */
 #ifndef CVG_CORE_AVX2_H
 #define CVG_CORE_AVX2_H
 
-#include <stdint.h>
+#include <stdint.h> /* for __GLIBC__ */
 
 /* Clang cannot flatten clones, and ThreadSanitizer crashes in the code that chooses. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
