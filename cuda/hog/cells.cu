@@ -3,7 +3,7 @@
 #include "core/grid.cuh"
 #include "hog/cells.cuh"
 
-enum { THREADS = 256 };
+enum { THREADS = 256, RESIDENT_BLOCKS = 3 };
 
 struct cells_plan {
     cvg_hog_job job;
@@ -48,7 +48,7 @@ static __device__ __forceinline__ cvg_hog_area find_tile(const cells_plan &plan)
 /* With few bins and cells, histograms are in shared memory. Otherwise they are in the output, where
  * a warp normalises each block. */
 template <bool SHARED_BINS>
-static __global__ __launch_bounds__(THREADS, 3) void hog_cells(const cells_plan plan)
+static __global__ __launch_bounds__(THREADS, RESIDENT_BLOCKS) void hog_cells(const cells_plan plan)
 {
     extern __shared__ cvg_vote votes[];
     __shared__ float levels[256];
@@ -112,20 +112,35 @@ static __global__ __launch_bounds__(THREADS, 3) void hog_cells(const cells_plan 
         out[bin] = own_bins[bin * THREADS] * scale;
 }
 
-/* About 256 cells, or as many blocks as have room for their votes. */
-static cvg_hog_tile choose_tile(const cvg_hog_job *job)
+static cvg_size pitch_of(const cvg_hog_job &job)
 {
-    const cvg_hog_geometry *const hog = &job->hog;
-    const cvg_size step = job->places ? hog->block_step : cvg_size{1, 1};
-    const cvg_size pitch = {hog->pitch.width * step.width, hog->pitch.height * step.height};
-    const int wanted = cvg_max(256 / (hog->values / hog->bins), 1);
-    const int across = cvg_min(cvg_min(wanted, 16), job->places ? hog->window_blocks.width : 16);
+    const cvg_size step = job.places ? job.hog.block_step : cvg_size{1, 1};
+    return {job.hog.pitch.width * step.width, job.hog.pitch.height * step.height};
+}
+
+static cvg_hog_tile tile_with_votes(const cvg_hog_job &job, cvg_size blocks)
+{
+    const int pitch = pitch_of(job).width;
+    const int group = blocks.width + (job.hog.block.width - 1) / pitch;
+    return {blocks, group, group * pitch};
+}
+
+static int64_t votes_in(const cvg_hog_job &job, cvg_hog_tile tile)
+{
+    return tile.row_votes *
+           ((int64_t)(tile.blocks.height - 1) * pitch_of(job).height + job.hog.block.height);
+}
+
+/* About 256 cells, or as many blocks as have room for their votes. */
+static cvg_hog_tile largest_tile(const cvg_hog_job &job)
+{
+    const int wanted = cvg_max(THREADS / (job.hog.values / job.hog.bins), 1);
+    const int across = cvg_min(cvg_min(wanted, 16), job.places ? job.hog.window_blocks.width : 16);
     const cvg_size full = {across, wanted / across};
     for (cvg_size blocks = full; blocks.width;) {
-        const int group = blocks.width + (hog->block.width - 1) / pitch.width;
-        const int64_t rows = (int64_t)(blocks.height - 1) * pitch.height + hog->block.height;
-        if (rows * group * pitch.width <= CVG_HOG_MAX_TILE_VOTES)
-            return {blocks, group, group * pitch.width};
+        const cvg_hog_tile tile = tile_with_votes(job, blocks);
+        if (votes_in(job, tile) <= CVG_HOG_MAX_TILE_VOTES)
+            return tile;
         if (2 * blocks.height > blocks.width && blocks.height > 1)
             blocks.height--;
         else
@@ -134,25 +149,42 @@ static cvg_hog_tile choose_tile(const cvg_hog_job *job)
     return {full, 0, 0};
 }
 
+/* Returns the number of thread blocks. */
+static size_t set_tile(cells_plan &plan, cvg_hog_tile tile)
+{
+    plan.tile = tile;
+    plan.vote_count = (int)votes_in(plan.job, tile);
+    return (size_t)plan.job.place_count *
+               cvg_hog_tile_count(tile.blocks, plan.job.hog.window_blocks) +
+           plan.grid.share_out([&](const cvg_hog_area &area) {
+               return cvg_hog_tile_count(tile.blocks, area.count);
+           });
+}
+
+static size_t shared_bytes(const cells_plan &plan, bool with_bins)
+{
+    const cvg_hog_geometry &hog = plan.job.hog;
+    return plan.vote_count * sizeof(cvg_vote) +
+           sizeof(float) * (hog.block.width + hog.block.height + with_bins * hog.bins * THREADS);
+}
+
 int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stream)
 {
-    const cvg_hog_tile tile = choose_tile(job);
-    const cvg_hog_geometry &hog = job->hog;
-    const int pitch = hog.pitch.height * (job->places ? hog.block_step.height : 1);
     cells_plan plan;
     plan.job = *job;
-    plan.tile = tile;
-    plan.vote_count = tile.row_votes * ((tile.blocks.height - 1) * pitch + hog.block.height);
     plan.grid.fill(areas.items, areas.count);
-    const size_t blocks =
-        (size_t)job->place_count * cvg_hog_tile_count(tile.blocks, hog.window_blocks) +
-        plan.grid.share_out(
-            [&](const cvg_hog_area &area) { return cvg_hog_tile_count(tile.blocks, area.count); });
-    const size_t bytes =
-        plan.vote_count * sizeof(cvg_vote) + (hog.block.width + hog.block.height) * sizeof(float);
-    const size_t with_bins = bytes + sizeof(float) * hog.bins * THREADS;
+    size_t blocks = set_tile(plan, largest_tile(*job));
+    /* The two kernels round differently, so the choice must not depend on the frame's size. */
     const size_t tables = sizeof(float[256]) + sizeof(uint16_t[CVG_HOG_MAX_BLOCK_SIDE]);
-    if (with_bins + tables <= MOST_SHARED_BYTES && hog.values / hog.bins <= THREADS)
-        return launch(hog_cells<true>, blocks, THREADS, with_bins, plan, stream);
-    return launch(hog_cells<false>, blocks, THREADS, bytes, plan, stream);
+    const bool shared_bins = shared_bytes(plan, true) + tables <= MOST_SHARED_BYTES &&
+                             job->hog.values / job->hog.bins <= THREADS;
+    /* Quarter tiles spread a small frame over the GPU, and their votes are made sooner. */
+    if (plan.vote_count &&
+        4 * blocks * areas.sharers <= (size_t)RESIDENT_BLOCKS * multiprocessor_count()) {
+        const cvg_size whole = plan.tile.blocks;
+        blocks = set_tile(plan, tile_with_votes(*job, {cvg_ceil_div(whole.width, 2),
+                                                       cvg_ceil_div(whole.height, 2)}));
+    }
+    return launch(shared_bins ? hog_cells<true> : hog_cells<false>, blocks, THREADS,
+                  shared_bytes(plan, shared_bins), plan, stream);
 }
