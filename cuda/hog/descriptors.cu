@@ -1,5 +1,5 @@
 /* Descriptors from a grid. Writing them is the floor, so a thread keeps one place in the descriptor
- * and copies it for several windows. Those lie one below the other, and find their blocks in L1. */
+ * and copies it for several neighbouring windows, which find their blocks in L1. */
 #include "core/kernel.cuh"
 #include "hog/windows.h"
 
@@ -8,7 +8,6 @@ enum { THREADS = 256, WINDOWS = 8 };
 struct gather_plan {
     cvg_descriptor_plan descriptors;
     int units, pieces; /* in a descriptor: of Unit, and of THREADS of them */
-    int stride;        /* from one of a thread's windows to the next */
 };
 
 template <typename Unit>
@@ -16,16 +15,15 @@ static __global__ __launch_bounds__(THREADS) void gather_descriptors(const gathe
 {
     __shared__ const char *origins[WINDOWS];
     const cvg_descriptor_plan &plan = gather.descriptors;
-    const int group = blockIdx.x / gather.pieces;
-    const int first = group / gather.stride * gather.stride * WINDOWS + group % gather.stride;
+    const int first = blockIdx.x / gather.pieces * WINDOWS;
     const int unit = blockIdx.x % gather.pieces * THREADS + threadIdx.x;
     const int block_units = plan.hog.values * sizeof(float) / sizeof(Unit);
     const size_t offset =
         cvg_descriptor_offset(&plan, unit / block_units) + unit % block_units * sizeof(Unit);
     await_earlier_work();
     if (threadIdx.x < WINDOWS)
-        origins[threadIdx.x] = cvg_descriptor_origin(
-            &plan, min(first + threadIdx.x * gather.stride, plan.out.rows - 1));
+        origins[threadIdx.x] =
+            cvg_descriptor_origin(&plan, min(first + threadIdx.x, plan.out.rows - 1));
     __syncthreads();
     if (unit >= gather.units)
         return;
@@ -34,9 +32,9 @@ static __global__ __launch_bounds__(THREADS) void gather_descriptors(const gathe
     for (int i = 0; i < WINDOWS; i++)
         values[i] = __ldg((const Unit *)(origins[i] + offset));
 #pragma unroll
-    for (int i = 0, window = first; i < WINDOWS; i++, window += gather.stride)
+    for (int i = 0, window = first; i < WINDOWS; i++, window++)
         if (window < plan.out.rows)
-            __stcs((Unit *)((char *)plan.out.data + window * plan.out.step) + unit, values[i]);
+            ((Unit *)((char *)plan.out.data + window * plan.out.step))[unit] = values[i];
 }
 
 int cvg_launch_hog_descriptors(const cvg_descriptor_plan *plan, void *stream)
@@ -44,10 +42,8 @@ int cvg_launch_hog_descriptors(const cvg_descriptor_plan *plan, void *stream)
     const bool quads = plan->hog.values % 4 == 0 && rows_aligned(plan->blocks, sizeof(float4)) &&
                        rows_aligned(plan->out, sizeof(float4));
     const int units = plan->out.cols / (quads ? 4 : 1);
-    const gather_plan gather = {*plan, units, cvg_ceil_div(units, THREADS),
-                                plan->places ? 1 : plan->window_cols};
-    const size_t groups =
-        (size_t)cvg_ceil_div(plan->out.rows / gather.stride, WINDOWS) * gather.stride;
+    const gather_plan gather = {*plan, units, cvg_ceil_div(units, THREADS)};
+    const size_t groups = cvg_ceil_div(plan->out.rows, WINDOWS);
     return launch(quads ? gather_descriptors<float4> : gather_descriptors<float>,
                   groups * gather.pieces, THREADS, 0, gather, stream);
 }
