@@ -20,8 +20,14 @@ static __device__ __forceinline__ void await_earlier_work()
 #endif
 }
 
-/* Has the thread block ask for an area in L2. That cache is coherent, so this is safe before
- * await_earlier_work, and lets the read overlap the kernel before. */
+/* L2 is coherent, so this is safe before await_earlier_work, and lets the read overlap the kernel
+ * before. */
+static __device__ __forceinline__ void prefetch_line(const void *address)
+{
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+/* By a whole thread block. */
 static __device__ __forceinline__ void prefetch_area(const cvg_mat &mat, cvg_rect area)
 {
     enum { LINE = 128, THREADS_A_ROW = 2 };
@@ -31,7 +37,7 @@ static __device__ __forceinline__ void prefetch_area(const cvg_mat &mat, cvg_rec
 #pragma unroll 1
     for (int at = threadIdx.x % THREADS_A_ROW * LINE; at < bytes && row < area.height;
          at += THREADS_A_ROW * LINE)
-        asm volatile("prefetch.global.L2 [%0];" : : "l"(pixels + at));
+        prefetch_line(pixels + at);
 }
 
 /* Whether the code that this GPU runs has the wait above. PTX for an older GPU does not. */

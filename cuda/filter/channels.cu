@@ -105,6 +105,8 @@ static __global__ __launch_bounds__(THREADS) void move_quads(const move_plan pla
 {
     enum { USED = OUT > 1 ? OUT : ROUTES };
     const int2 at = find_place(cvg_ceil_div(plan.cols, 4));
+    if (IN > 1 && at.x < plan.cols / 4) /* four neighbours cover all their rows */
+        prefetch_line(plan.frame.row<quad<IN>>(min(at.y + at.x % ROWS, plan.rows - 1)) + at.x);
     await_earlier_work();
     if (at.x >= plan.cols / 4) {
         move_row_end(plan, 4 * at.x, at.y);
