@@ -91,12 +91,15 @@ START_TEST(random_cascades_are_opencvs)
 {
     seed_random(_i);
     const int side = _i % 7 ? 56 : 255;
+    /* The larger whole weights give features that a float rounds, and that an int cannot hold. */
+    const int whole_weights[] = {8, 8, 8, 600, 2000000};
     const cascade_recipe recipe = {.window = {random_int(4, side), random_int(4, side)},
-                                   .lbp = _i >= 90,
+                                   .lbp = _i >= 90 && _i < 130,
                                    .stages = random_int(1, 9),
                                    .tree_nodes = _i % 3 ? 1 : 4,
                                    .tilted = _i % 2,
-                                   .huge_leaves = _i % 5 == 0};
+                                   .huge_leaves = _i % 5 == 0,
+                                   .whole_weights = _i < 130 ? 0 : whole_weights[_i / 3 % 5]};
     char *const xml = random_cascade_xml(recipe);
     cvg_scan_params params = cvg_scan_defaults();
     params.scale_factor = random_real(1.08, 1.7);
@@ -294,7 +297,7 @@ void add_cascade_suite(void)
                 ON_BOTH, old_format_cascades_are_opencvs, COUNT_OF(old_format));
     add_test(ON_BOTH, the_largest_and_the_best_boxes_are_picked, 1);
     add_test(ON_BOTH, the_mask_is_what_the_records_give, 8);
-    add_test(ON_BOTH, random_cascades_are_opencvs, 130);
+    add_test(ON_BOTH, random_cascades_are_opencvs, 175);
     add_test(ON_BOTH, no_window_is_dropped_or_added, 4);
     add_test(ON_BOTH, scores_are_the_last_stages_sums_and_a_result_is_reusable, 1);
     add_test(ON_BOTH, bad_arguments_are_named_and_leave_no_old_boxes, 1);

@@ -48,6 +48,7 @@ static __device__ __forceinline__ void sum_row(const cvg_tile_shape &shape, uint
     const int odd = cvg_tile_offset(&shape, 1, 0);
     const int pair = cvg_tile_offset(&shape, 2, 0);
     uint32_t sum = 0;
+#pragma unroll 1
     for (int x = 0; x < shape.cols; x += 8, row += 4 * pair) {
         uint32_t values[8];
 #pragma unroll

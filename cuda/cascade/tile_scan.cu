@@ -3,7 +3,9 @@
  *
  * While many windows are alive, lane b takes only those that start in bank b, and each bank has its
  * own list of them. All lanes then read the same corner of the same node without a conflict. Once
- * few are left, a warp takes one window and spreads a stage's trees over its lanes. */
+ * few are left, a warp takes one window and spreads a stage's trees over its lanes.
+ *
+ * The instruction cache is a limit too, so loops outside the voting stay rolled. */
 #include "cascade/marks.cuh"
 #include "cascade/tile.cuh"
 #include "cascade/votes.cuh"
@@ -14,13 +16,13 @@ enum {
     THREADS = WARPS * WARP,
     FIRST_GROUP = 4,  /* windows that a thread takes through stage 0 together */
     MOST_PLACES = 8,  /* of the lists, for one warp */
-    SPARSE_LANES = 10 /* with fewer lanes busy on average, a warp a window wins */
+    SPARSE_LANES = 12 /* with fewer lanes busy on average, a warp a window wins */
 };
 
 /* Windows that a thread takes through a later stage together. Each count up to this has its own
  * code, and the longer tests of the other forms would overflow the instruction cache. */
-template <cascade_form FORM>
-constexpr int MOST_GROUP = FORM == HAAR_STUMPS ? 8 : 4;
+template <cvg_cascade_form FORM>
+constexpr int MOST_GROUP = FORM == CVG_WHOLE_STUMPS ? 8 : 4;
 
 struct scan_grid {
     cvg_tile_scan scan;
@@ -64,7 +66,7 @@ struct tile_view {
     }
 };
 
-template <cascade_form FORM>
+template <cvg_cascade_form FORM>
 static __device__ __forceinline__ void run_first_stage(const tile_view &view, int top, int rows)
 {
     const cvg_program &program = view.program;
@@ -82,25 +84,23 @@ static __device__ __forceinline__ void run_first_stage(const tile_view &view, in
     }
     if (__any_sync(ALL_LANES, any))
         vote<FORM>(program, 0, program.stages->root_count, 1, group);
-#pragma unroll
-    for (int i = 0; i < FIRST_GROUP; i++) {
-        if (top + i >= rows)
-            break;
-        const bool lively = group.norms[i] > 0;
-        const bool passes = lively && cvg_stage_passes(&program, program.stages, group.votes[i],
-                                                       group.windows[i], group.norms[i]);
+#pragma unroll 1
+    for (int row = top; row < min(top + FIRST_GROUP, rows); row++, group.drop_first()) {
+        const uint32_t *const window = group.windows[0];
+        const float norm = group.norms[0];
+        const bool passes = norm > 0 && cvg_stage_passes(&program, FORM, program.stages,
+                                                         group.votes[0], window, norm);
         const uint32_t marks =
-            view.scan.out.mask.data ? 0 : __ballot_sync(ALL_LANES, lively && !passes);
+            view.scan.out.mask.data ? 0 : __ballot_sync(ALL_LANES, norm > 0 && !passes);
         const int run = run_before(marks, lane);
-        store_marks(view.scan.out, view.level, view.first_row + top + i, view.segment, marks);
+        store_marks(view.scan.out, view.level, view.first_row + row, view.segment, marks);
         if (passes && (run % 2 == 0 || run == lane))
-            view.pass_on({(uint32_t)(group.windows[i] - view.tile), group.norms[i]}, 0,
-                         group.votes[i]);
+            view.pass_on({(uint32_t)(window - view.tile), norm}, 0, group.votes[0]);
     }
 }
 
 /* Every stride-th tree, for places `first` to first + COUNT - 1 of the lists. */
-template <cascade_form FORM, int COUNT>
+template <cvg_cascade_form FORM, int COUNT>
 static __device__ __forceinline__ void vote_listed(const tile_view &view, int first, int count,
                                                    int length, int root, int end, int stride)
 {
@@ -126,7 +126,7 @@ static __device__ __forceinline__ void vote_listed(const tile_view &view, int fi
 
 /* One stage for all of a tile's windows. `depth` is the longest list's length. The places are cut
  * into as few groups as fit a thread, and the warps of a group share out the trees. */
-template <cascade_form FORM>
+template <cvg_cascade_form FORM>
 static __device__ __forceinline__ void run_dense_stage(const tile_view &view, int warp,
                                                        int stage_index, int length, int depth)
 {
@@ -148,34 +148,28 @@ static __device__ __forceinline__ void run_dense_stage(const tile_view &view, in
     __syncthreads();
 
     /* The lists are rewritten in place, so each round reads before any warp writes. */
-    for (int place = warp; place - warp < depth; place += 2 * WARPS) {
-        listed_window windows[2];
-#pragma unroll
-        for (int i = 0; i < 2; i++)
-            if (place + i * WARPS < length)
-                windows[i] = view.lists[place + i * WARPS][lane];
+    for (int place = warp; place - warp < depth; place += WARPS) {
+        const listed_window window = place < length ? view.lists[place][lane] : listed_window{};
         __syncthreads();
-#pragma unroll
-        for (int i = 0, at = place; i < 2; i++, at += WARPS) {
-            if (at >= depth)
-                break;
-            const int32_t votes = view.votes[at][lane];
-            view.votes[at][lane] = 0;
-            if (at < length && cvg_stage_passes(&view.program, &stage, votes,
-                                                view.tile + windows[i].offset, windows[i].norm))
-                view.pass_on(windows[i], stage_index, votes);
-        }
+        if (place >= depth)
+            break;
+        const int32_t votes = view.votes[place][lane];
+        view.votes[place][lane] = 0;
+        if (place < length && cvg_stage_passes(&view.program, FORM, &stage, votes,
+                                               view.tile + window.offset, window.norm))
+            view.pass_on(window, stage_index, votes);
     }
 }
 
 /* All remaining stages for one window, by one warp. */
-template <cascade_form FORM>
+template <cvg_cascade_form FORM>
 static __device__ __forceinline__ void finish_window(const tile_view &view, int stage_index,
                                                      listed_window window)
 {
     const int lane = threadIdx.x % WARP;
     const cvg_program &program = view.program;
-    window_group<1> group = {{view.tile + window.offset}, {window.norm}, {}};
+    const uint32_t offset = __shfl_sync(ALL_LANES, window.offset, 0); /* known to be uniform */
+    window_group<1> group = {{view.tile + offset}, {window.norm}, {}};
     int32_t votes = 0;
     for (; stage_index < program.stage_count; stage_index++) {
         const cvg_compiled_stage &stage = program.stages[stage_index];
@@ -183,7 +177,7 @@ static __device__ __forceinline__ void finish_window(const tile_view &view, int 
         vote<FORM>(program, stage.first_root + lane, stage.first_root + stage.root_count, WARP,
                    group);
         votes = warp_sum(group.votes[0]);
-        if (!cvg_stage_passes(&program, &stage, votes, group.windows[0], window.norm))
+        if (!cvg_stage_passes(&program, FORM, &stage, votes, group.windows[0], window.norm))
             return;
     }
     if (lane == 0)
@@ -191,7 +185,7 @@ static __device__ __forceinline__ void finish_window(const tile_view &view, int 
 }
 
 /* Warps take the windows one at a time, because some take a hundred times longer than others. */
-template <cascade_form FORM>
+template <cvg_cascade_form FORM>
 static __device__ __forceinline__ void run_sparse_stages(const tile_view &view, int stage_index,
                                                          int length, int total)
 {
@@ -212,7 +206,7 @@ static __device__ __forceinline__ void run_sparse_stages(const tile_view &view, 
     }
 }
 
-template <cascade_form FORM>
+template <cvg_cascade_form FORM>
 static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid plan)
 {
     extern __shared__ __align__(128) uint32_t tile[];
@@ -270,9 +264,9 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
 
 int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *batch, void *stream)
 {
-    static void (*const kernels[2][2])(scan_grid) = {
-        {scan_tiles<HAAR_STUMPS>, scan_tiles<LBP_STUMPS>},
-        {scan_tiles<HAAR_TREES>, scan_tiles<LBP_TREES>}};
+    static void (*const kernels[])(scan_grid) = {
+        scan_tiles<CVG_WHOLE_STUMPS>, scan_tiles<CVG_LBP_STUMPS>, scan_tiles<CVG_HAAR_TREES>,
+        scan_tiles<CVG_LBP_TREES>};
     const cvg_program *const programs = scan->programs;
     scan_grid plan = {*scan, {*batch, SMALLEST_FIRST}};
     const auto blocks_of_level = [&](const cvg_level &level) {
@@ -288,6 +282,5 @@ int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *bat
         blocks = plan.grid.share_out(blocks_of_level);
     }
     const size_t bytes = max(cvg_tile_bytes(&programs[0].tile), cvg_tile_bytes(&programs[1].tile));
-    return launch(kernels[programs->has_trees][programs->subsets != NULL], blocks, THREADS, bytes,
-                  plan, stream);
+    return launch(kernels[programs->form], blocks, THREADS, bytes, plan, stream);
 }

@@ -1,4 +1,5 @@
 /* From NCV records to the programs that program.h describes. */
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,12 +116,12 @@ static void compile_node(const cvg_haar_records *records, const cvg_program *pro
     }
     for (int edge = 0; edge < 4 && !(test->vote & CVG_SHARES_AN_EDGE); edge++) {
         for (int i = 0; i < 2; i++)
-            test->weights[i] = compile_rect(shape, rects[i], tilted, edge, at->offsets[i]);
+            test->weights[i].real = compile_rect(shape, rects[i], tilted, edge, at->offsets[i]);
         if (at->offsets[0][0] == at->offsets[1][0] && at->offsets[0][1] == at->offsets[1][1])
             test->vote |= CVG_SHARES_AN_EDGE;
     }
-    third->weight = compile_rect(shape, rects[2], tilted, 0, third->corners);
-    if (third->weight != 0)
+    third->weight.real = compile_rect(shape, rects[2], tilted, 0, third->corners);
+    if (third->weight.real != 0)
         test->vote |= CVG_HAS_THIRD_RECT;
 }
 
@@ -189,6 +190,43 @@ static void compile_votes(const cvg_model *model, subtree *subtrees)
     }
 }
 
+/* Whether every product and sum in the node's feature is a whole number that a float holds. */
+static bool is_whole(const cvg_haar_records *records, cvg_haar_feature_desc desc)
+{
+    const cvg_haar_feature *const rects = records->features + cvg_haar_first_feature(desc);
+    double reach = 0;
+    for (const cvg_haar_feature *rect = rects; rect < rects + cvg_haar_feature_count(desc);
+         rect++) {
+        if (rect->weight != truncf(rect->weight))
+            return false;
+        reach += fabsf(rect->weight) * (1. + UINT8_MAX * rect->width * rect->height);
+    }
+    return reach * (cvg_haar_is_tilted(desc) ? 2 : 1) <= 1 << FLT_MANT_DIG;
+}
+
+static cvg_cascade_form form_of(const cvg_model *model)
+{
+    const cvg_haar_records *const records = &model->records;
+    const bool trees = records->node_count > records->root_count;
+    if (model->subsets)
+        return trees ? CVG_LBP_TREES : CVG_LBP_STUMPS;
+    for (uint32_t index = 0; index < records->node_count; index++)
+        if (trees || !is_whole(records, records->nodes[index].feature_desc))
+            return CVG_HAAR_TREES;
+    return CVG_WHOLE_STUMPS;
+}
+
+static void make_weights_whole(const cvg_program *program, uint32_t node_count)
+{
+    for (uint32_t index = 0; index < node_count; index++) {
+        const cvg_amount *const weights[] = {&program->tests[index].weights[0],
+                                             &program->tests[index].weights[1],
+                                             &program->thirds[index].weight};
+        for (int i = 0; i < CVG_MAX_RECTS; i++)
+            ((cvg_amount *)weights[i])->whole = (uint32_t)(int32_t)weights[i]->real;
+    }
+}
+
 cvg_status cvg_model_compile(const cvg_model *source, void *memory, cvg_model *model)
 {
     const cvg_haar_records *const records = &source->records;
@@ -206,11 +244,12 @@ cvg_status cvg_model_compile(const cvg_model *source, void *memory, cvg_model *m
 
     for (uint32_t index = 0; index < records->node_count; index++)
         model->tilted |= cvg_haar_is_tilted(records->nodes[index].feature_desc);
+    const cvg_cascade_form form = form_of(source);
     for (int step = 1; step <= 2; step++) {
         cvg_program *const program = &model->programs[step - 1];
         program->window = (cvg_size){(int)records->window_width, (int)records->window_height};
         program->stage_count = (int)records->stage_count;
-        program->has_trees = records->node_count > records->root_count;
+        program->form = form;
         model->tiled &= choose_tile(program->window, step, model->tilted, &program->tile);
     }
     if (!model->tiled)
@@ -221,5 +260,10 @@ cvg_status cvg_model_compile(const cvg_model *source, void *memory, cvg_model *m
         return cvg_out_of_memory("compiling a cascade");
     compile_votes(model, subtrees);
     free(subtrees);
+    for (int step = 0; step < 2; step++) {
+        cvg_spread_over_banks(&model->programs[step]);
+        if (form == CVG_WHOLE_STUMPS)
+            make_weights_whole(&model->programs[step], records->node_count);
+    }
     return CVG_OK;
 }

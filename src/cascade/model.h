@@ -46,6 +46,9 @@ size_t cvg_model_bytes(const cvg_model *model);
 /* Fills `memory`, which is aligned to 16 bytes, from a checked model's records. */
 cvg_status cvg_model_compile(const cvg_model *source, void *memory, cvg_model *model);
 
+/* Reorders the corners of a compiled program's roots, for speed alone. */
+void cvg_spread_over_banks(const cvg_program *program);
+
 /* The same model, in a copy of its memory. */
 cvg_model cvg_model_moved(const cvg_model *model, void *copy);
 

@@ -52,8 +52,9 @@ CVG_INLINE size_t cvg_tile_bytes(const cvg_tile_shape *shape)
 
 /* Byte offsets from the window. For Haar they are two rectangles' corners, each with the sum
  * (c0 - c1) - (c2 - c3). For LBP they are the grid's four columns, then its four rows. */
-typedef struct __attribute__((aligned(16))) cvg_corners {
+typedef union __attribute__((aligned(16))) cvg_corners {
     uint16_t offsets[2][4];
+    uint32_t edges[2][2]; /* the same in words, which a GPU does not have to repack */
 } cvg_corners;
 
 /* The low bits of a vote, where they cost no load and next to no accuracy. */
@@ -63,15 +64,43 @@ enum {
     CVG_VOTE_FLAGS = 3
 };
 
+/* With small whole weights, as OpenCV trains them, a feature has no rounding in float, so integers
+ * give the same value in fewer steps. Stumps with other weights run as trees. */
+typedef enum cvg_cascade_form {
+    CVG_WHOLE_STUMPS,
+    CVG_LBP_STUMPS,
+    CVG_HAAR_TREES,
+    CVG_LBP_TREES
+} cvg_cascade_form;
+
+CVG_INLINE bool cvg_is_lbp(cvg_cascade_form form)
+{
+    return form == CVG_LBP_STUMPS || form == CVG_LBP_TREES;
+}
+
+CVG_INLINE bool cvg_has_trees(cvg_cascade_form form)
+{
+    return form == CVG_HAAR_TREES || form == CVG_LBP_TREES;
+}
+
+/* A weight, or a weighted sum. Whole ones are signed, and unsigned only so that they may wrap. */
+typedef union cvg_amount {
+    float real;
+    uint32_t whole;
+} cvg_amount;
+
 typedef struct __attribute__((aligned(16))) cvg_node_test {
-    float weights[2];
+    cvg_amount weights[2];
     float threshold;
     int32_t vote; /* what going left adds to the scaled sum */
 } cvg_node_test;
 
 typedef struct __attribute__((aligned(16))) cvg_third_rect {
-    uint16_t corners[4];
-    float weight;
+    union {
+        uint16_t corners[4];
+        uint32_t edges[2];
+    };
+    cvg_amount weight;
 } cvg_third_rect;
 
 typedef struct __attribute__((aligned(16))) cvg_compiled_stage {
@@ -92,7 +121,7 @@ typedef struct cvg_program {
     const cvg_haar_node *records;
     const cvg_compiled_stage *stages;
     int stage_count;
-    bool has_trees;
+    cvg_cascade_form form;
 } cvg_program;
 
 /* One of the two sweeps that make the tilted integral from the upright one. A tilted sum is the
@@ -169,67 +198,103 @@ CVG_INLINE uint32_t cvg_corner_at(const uint32_t *window, uint32_t offset)
     return *(const uint32_t *)((const char *)window + offset);
 }
 
-CVG_INLINE uint32_t cvg_edge_at(const uint32_t *window, const uint16_t corners[2])
+CVG_INLINE uint32_t cvg_offset_in(uint32_t edge, int end)
 {
-    return cvg_corner_at(window, corners[0]) - cvg_corner_at(window, corners[1]);
+    uint32_t second = edge >> 16;
+#ifdef __CUDA_ARCH__
+    /* A shift would be merged into an addition for each window, which the load does for free. */
+    asm("prmt.b32 %0, %1, 0, 0x4432;" : "=r"(second) : "r"(edge));
+#endif
+    return end ? second : edge & UINT16_MAX;
+}
+
+CVG_INLINE uint32_t cvg_edge_at(const uint32_t *window, uint32_t edge)
+{
+    return cvg_corner_at(window, cvg_offset_in(edge, 0)) -
+           cvg_corner_at(window, cvg_offset_in(edge, 1));
+}
+
+CVG_INLINE cvg_amount cvg_weigh(bool whole, uint32_t sum, cvg_amount weight)
+{
+    cvg_amount product;
+    if (whole)
+        product.whole = sum * weight.whole;
+    else
+        product.real = cvg_haar_weighted(sum, weight.real);
+    return product;
+}
+
+CVG_INLINE void cvg_add_weighted(bool whole, cvg_amount *value, uint32_t sum, cvg_amount weight)
+{
+    if (whole)
+        value->whole += cvg_weigh(true, sum, weight).whole;
+    else
+        value->real += cvg_weigh(false, sum, weight).real;
 }
 
 enum { CVG_MOST_TESTED = 8 };
 
-typedef struct cvg_fetched_node {
-    cvg_corners at;
-    cvg_node_test test;
+/* The CPU reads a node in place, and a GPU points this at a copy in registers. */
+typedef struct cvg_node_view {
+    const cvg_corners *at;
+    const cvg_node_test *test;
     uint32_t index;
-} cvg_fetched_node;
+} cvg_node_view;
 
-CVG_INLINE cvg_fetched_node cvg_fetch_node(const cvg_program *program, uint32_t index)
+CVG_INLINE cvg_node_view cvg_view_node(const cvg_program *program, uint32_t index)
 {
-    const cvg_fetched_node node = {program->corners[index], program->tests[index], index};
+    const cvg_node_view node = {&program->corners[index], &program->tests[index], index};
     return node;
 }
 
 /* Sets left[i] for each of `count` windows, and returns the node's vote. */
-CVG_INLINE int32_t cvg_test_node(const cvg_program *program, bool lbp, cvg_fetched_node node,
-                                 int count, const uint32_t *const *windows, const float *norms,
-                                 bool *left)
+CVG_INLINE int32_t cvg_test_node(const cvg_program *program, cvg_cascade_form form,
+                                 cvg_node_view node, int count, const uint32_t *const *windows,
+                                 const float *norms, bool *left)
 {
-    const cvg_corners at = node.at;
-    const cvg_node_test test = node.test;
-    const uint32_t index = node.index;
-    if (lbp) {
+    const cvg_corners *const at = node.at;
+    const cvg_node_test *const test = node.test;
+    if (cvg_is_lbp(form)) {
+        uint32_t columns[4], rows[4];
+        for (int i = 0; i < 4; i++) {
+            columns[i] = cvg_offset_in(at->edges[0][i / 2], i % 2);
+            rows[i] = cvg_offset_in(at->edges[1][i / 2], i % 2);
+        }
         for (int i = 0; i < count; i++) {
             uint32_t corners[16];
             for (int corner = 0; corner < 16; corner++)
-                corners[corner] = cvg_corner_at(windows[i], (uint32_t)at.offsets[0][corner % 4] +
-                                                                at.offsets[1][corner / 4]);
-            left[i] = cvg_lbp_goes_left(program->subsets, index, corners);
+                corners[corner] = cvg_corner_at(windows[i], columns[corner % 4] + rows[corner / 4]);
+            left[i] = cvg_lbp_goes_left(program->subsets, node.index, corners);
         }
-        return test.vote;
+        return test->vote;
     }
+    const bool whole = form == CVG_WHOLE_STUMPS;
     uint32_t edges[CVG_MOST_TESTED];
-    float values[CVG_MOST_TESTED];
+    cvg_amount values[CVG_MOST_TESTED];
     for (int i = 0; i < count; i++) {
-        edges[i] = cvg_edge_at(windows[i], at.offsets[0]);
-        values[i] = cvg_haar_weighted(edges[i] - cvg_edge_at(windows[i], at.offsets[0] + 2),
-                                      test.weights[0]);
+        edges[i] = cvg_edge_at(windows[i], at->edges[0][0]);
+        values[i] =
+            cvg_weigh(whole, edges[i] - cvg_edge_at(windows[i], at->edges[0][1]), test->weights[0]);
     }
-    if (!(test.vote & CVG_SHARES_AN_EDGE)) {
+    if (!(test->vote & CVG_SHARES_AN_EDGE)) {
         for (int i = 0; i < count; i++)
-            edges[i] = cvg_edge_at(windows[i], at.offsets[1]);
+            edges[i] = cvg_edge_at(windows[i], at->edges[1][0]);
     }
     for (int i = 0; i < count; i++)
-        values[i] += cvg_haar_weighted(edges[i] - cvg_edge_at(windows[i], at.offsets[1] + 2),
-                                       test.weights[1]);
-    if (test.vote & CVG_HAS_THIRD_RECT) {
-        const cvg_third_rect third = program->thirds[index];
+        cvg_add_weighted(whole, &values[i], edges[i] - cvg_edge_at(windows[i], at->edges[1][1]),
+                         test->weights[1]);
+    if (test->vote & CVG_HAS_THIRD_RECT) {
+        const cvg_third_rect third = program->thirds[node.index];
         for (int i = 0; i < count; i++)
-            values[i] += cvg_haar_weighted(cvg_edge_at(windows[i], third.corners) -
-                                               cvg_edge_at(windows[i], third.corners + 2),
-                                           third.weight);
+            cvg_add_weighted(whole, &values[i],
+                             cvg_edge_at(windows[i], third.edges[0]) -
+                                 cvg_edge_at(windows[i], third.edges[1]),
+                             third.weight);
     }
     for (int i = 0; i < count; i++)
-        left[i] = cvg_haar_is_below(values[i], norms[i], test.threshold);
-    return test.vote;
+        left[i] = cvg_haar_is_below(whole ? (float)(int32_t)values[i].whole : values[i].real,
+                                    norms[i], test->threshold);
+    return test->vote;
 }
 
 typedef struct cvg_tree_result {
@@ -237,15 +302,15 @@ typedef struct cvg_tree_result {
     float leaf;
 } cvg_tree_result;
 
-CVG_INLINE cvg_tree_result cvg_walk_tree(const cvg_program *program, bool lbp, uint32_t index,
-                                         const uint32_t *window, float norm)
+CVG_INLINE cvg_tree_result cvg_walk_tree(const cvg_program *program, cvg_cascade_form form,
+                                         uint32_t index, const uint32_t *window, float norm)
 {
     cvg_tree_result result = {0, 0};
     cvg_haar_node_desc side = cvg_haar_link(index);
     for (bool at_leaf = false; !at_leaf;) {
         bool left;
         const cvg_haar_node record = program->records[side.next_node];
-        const int32_t vote = cvg_test_node(program, lbp, cvg_fetch_node(program, side.next_node), 1,
+        const int32_t vote = cvg_test_node(program, form, cvg_view_node(program, side.next_node), 1,
                                            &window, &norm, &left);
         result.votes += left ? vote : 0;
         at_leaf = cvg_haar_take_side(&record, left, &side);
@@ -254,14 +319,15 @@ CVG_INLINE cvg_tree_result cvg_walk_tree(const cvg_program *program, bool lbp, u
     return result;
 }
 
-CVG_INLINE bool cvg_stage_passes(const cvg_program *program, const cvg_compiled_stage *stage,
-                                 int32_t votes, const uint32_t *window, float norm)
+CVG_INLINE bool cvg_stage_passes(const cvg_program *program, cvg_cascade_form form,
+                                 const cvg_compiled_stage *stage, int32_t votes,
+                                 const uint32_t *window, float norm)
 {
-    if (votes < stage->fail_below || votes >= stage->pass_from)
+    if (__builtin_expect(votes < stage->fail_below || votes >= stage->pass_from, 1))
         return votes >= stage->pass_from;
     double sum = 0;
     for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++)
-        sum += cvg_walk_tree(program, program->subsets != NULL, (uint32_t)root, window, norm).leaf;
+        sum += cvg_walk_tree(program, form, (uint32_t)root, window, norm).leaf;
     return sum >= stage->threshold;
 }
 

@@ -101,9 +101,9 @@ static void build_tile(const cvg_program *program, const uint8_t *pixels, ptrdif
                            tile + cvg_tile_offset(shape, 0, shape->tilted_row));
 }
 
-/* `lbp` is a constant in each call, and a few windows share each node's fetch. */
-CVG_INLINE void vote_stumps(const cvg_program *program, bool lbp, const cvg_compiled_stage *stage,
-                            candidate *some, int count)
+/* `form` is a constant in each call, and a few windows share each node's fetch. */
+CVG_INLINE void vote_stumps(const cvg_program *program, cvg_cascade_form form,
+                            const cvg_compiled_stage *stage, candidate *some, int count)
 {
     const uint32_t *windows[CVG_MOST_TESTED];
     float norms[CVG_MOST_TESTED];
@@ -115,7 +115,7 @@ CVG_INLINE void vote_stumps(const cvg_program *program, bool lbp, const cvg_comp
     for (int root = stage->first_root; root < stage->first_root + stage->root_count; root++) {
         bool left[CVG_MOST_TESTED];
         const int32_t vote =
-            cvg_test_node(program, lbp, cvg_fetch_node(program, root), count, windows, norms, left);
+            cvg_test_node(program, form, cvg_view_node(program, root), count, windows, norms, left);
         for (int i = 0; i < count; i++)
             votes[i] += vote & -(int32_t)left[i];
     }
@@ -130,16 +130,16 @@ typedef struct branch {
 } branch;
 
 /* Tests a node, and puts the candidates that go left before the others. Returns their count. */
-CVG_INLINE int sort_by_node(const cvg_program *program, bool lbp, uint32_t index, candidate **some,
-                            int count)
+CVG_INLINE int sort_by_node(const cvg_program *program, cvg_cascade_form form, uint32_t index,
+                            candidate **some, int count)
 {
     candidate *right[TILE_WINDOWS];
-    const cvg_fetched_node node = cvg_fetch_node(program, index);
+    const cvg_node_view node = cvg_view_node(program, index);
     int lefts = 0;
     for (int i = 0; i < count; i++) {
         candidate *const one = some[i];
         bool left;
-        const int32_t vote = cvg_test_node(program, lbp, node, 1, &one->window, &one->norm, &left);
+        const int32_t vote = cvg_test_node(program, form, node, 1, &one->window, &one->norm, &left);
         one->votes += vote & -(int32_t)left;
         right[i - lefts] = some[lefts] = one;
         lefts += left;
@@ -164,8 +164,8 @@ static void vote_trees(const cvg_program *program, const cvg_compiled_stage *sta
             const branch at = waiting[--depth];
             candidate **const some = order + at.first;
             const int lefts = program->subsets
-                                  ? sort_by_node(program, true, at.node, some, at.count)
-                                  : sort_by_node(program, false, at.node, some, at.count);
+                                  ? sort_by_node(program, CVG_LBP_TREES, at.node, some, at.count)
+                                  : sort_by_node(program, CVG_HAAR_TREES, at.node, some, at.count);
             const cvg_haar_node *const record = &program->records[at.node];
             if (lefts && !cvg_haar_left_is_leaf(record->feature_desc))
                 waiting[depth++] = (branch){record->left.next_node, at.first, lefts};
@@ -181,22 +181,22 @@ static int run_stage(const cvg_program *program, const cvg_compiled_stage *stage
                      candidate *candidates, int count)
 {
     candidate *const end = candidates + count;
-    if (program->has_trees)
+    if (cvg_has_trees(program->form))
         vote_trees(program, stage, candidates, count);
-    for (candidate *next = candidates; !program->has_trees && next < end;) {
+    for (candidate *next = candidates; !cvg_has_trees(program->form) && next < end;) {
         if (program->subsets) {
-            vote_stumps(program, true, stage, next++, 1);
+            vote_stumps(program, CVG_LBP_STUMPS, stage, next++, 1);
         } else if (end - next < TOGETHER) {
-            vote_stumps(program, false, stage, next++, 1);
+            vote_stumps(program, CVG_WHOLE_STUMPS, stage, next++, 1);
         } else {
-            vote_stumps(program, false, stage, next, TOGETHER);
+            vote_stumps(program, CVG_WHOLE_STUMPS, stage, next, TOGETHER);
             next += TOGETHER;
         }
     }
     int kept = 0;
     for (const candidate *one = candidates; one < end; one++) {
         candidates[kept] = *one;
-        kept += cvg_stage_passes(program, stage, one->votes, one->window, one->norm);
+        kept += cvg_stage_passes(program, program->form, stage, one->votes, one->window, one->norm);
     }
     return kept;
 }

@@ -146,7 +146,7 @@ static uint64_t save_and_load_a_hog(const void *path)
 START_TEST(cascade_files_survive_each_refusal)
 {
     seed_random(1);
-    char *const xml = random_cascade_xml((cascade_recipe){{20, 20}, 1, 2, true, false, false});
+    char *const xml = random_cascade_xml((cascade_recipe){{20, 20}, 1, 2, true, false, false, 0});
     refuse_each_allocation("cascade files", save_and_load_a_cascade, xml);
     free(xml);
 }

@@ -305,10 +305,10 @@ CALL(mask)
 static void cascade_kinds(job *made, int form)
 {
     static const cascade_recipe recipes[] = {
-        {{20, 21}, 5, 1, false, false, false}, {{24, 24}, 5, 3, false, false, false},
-        {{20, 20}, 5, 1, true, false, false},  {{24, 24}, 5, 1, false, true, false},
-        {{24, 18}, 5, 3, false, true, false},  {{60, 60}, 3, 2, true, false, false},
-        {{96, 96}, 3, 1, false, true, false}};
+        {{20, 21}, 5, 1, false, false, false, 4}, {{24, 24}, 5, 3, false, false, false, 0},
+        {{20, 20}, 5, 1, true, false, false, 4},  {{24, 24}, 5, 1, false, true, false, 0},
+        {{24, 18}, 5, 3, false, true, false, 0},  {{60, 60}, 3, 2, true, false, false, 0},
+        {{96, 96}, 3, 1, false, true, false, 0}};
     made->needs = CASCADE;
     made->channels = (const int[]){1, 3, 4}[form % 3];
     made->cascade_xml = random_cascade_xml(recipes[form]);

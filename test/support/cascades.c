@@ -18,13 +18,14 @@ cvg_cascade *load_cascade(const char *path_or_xml)
 enum { FEATURES = 40 };
 
 /* Rectangles of one size whose weights cancel, so that either branch is taken. */
-static void write_feature(FILE *out, cvg_size window, bool tilted)
+static void write_feature(FILE *out, cvg_size window, bool tilted, int whole_weights)
 {
     const int side = window.width < window.height ? window.width : window.height;
     const int width = random_int(1, tilted ? side / 2 : window.width - 1);
     const int height = random_int(1, tilted ? side / 2 : window.height - 1);
     const int count = random_int(2, 3);
-    const double weight = random_real(0.5, 3);
+    const double weight =
+        whole_weights ? 2 * random_int(1, whole_weights / 2) : random_real(0.5, 3);
     fputs("<_><rects>", out);
     for (int i = 0; i < count; i++)
         fprintf(out, "<_>%d %d %d %d %.9e</_>",
@@ -88,7 +89,7 @@ char *random_cascade_xml(cascade_recipe recipe)
         if (recipe.lbp)
             write_lbp_feature(out, recipe.window);
         else
-            write_feature(out, recipe.window, recipe.tilted && feature % 2);
+            write_feature(out, recipe.window, recipe.tilted && feature % 2, recipe.whole_weights);
     fputs("</features></cascade></opencv_storage>\n", out);
     fclose(out);
     return text;

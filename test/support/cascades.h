@@ -14,10 +14,11 @@ typedef struct cascade_recipe {
     int stages;
     int tree_nodes;
     bool tilted, lbp;
-    bool huge_leaves; /* whose sums depend on the order of adding */
+    bool huge_leaves;  /* whose sums depend on the order of adding */
+    int whole_weights; /* the largest, or 0 for weights that are not whole */
 } cascade_recipe;
 
-/* New-format XML with random features and non-integer weights. The caller frees it. */
+/* New-format XML with random features. The caller frees it. */
 char *random_cascade_xml(cascade_recipe recipe);
 
 /* Detects in a host frame through the test's memory, asserts OpenCV's boxes, and counts them. */
