@@ -102,7 +102,8 @@ void cvg_spread_over_banks(const cvg_program *program)
                 memset(others, 0, sizeof others);
             place_pair(others, (cvg_corners *)&program->corners[root], test);
             if (test->vote & CVG_HAS_THIRD_RECT)
-                join(&others[2], cheapest(&others[2], rect_of(third->corners, third->weight.real)),
-                     0, third->corners, &third->weight.real);
+                join(&others[2],
+                     cheapest(&others[2], rect_of(third->at.offsets, third->weight.real)), 0,
+                     third->at.offsets, &third->weight.real);
         }
 }

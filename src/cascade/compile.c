@@ -120,7 +120,7 @@ static void compile_node(const cvg_haar_records *records, const cvg_program *pro
         if (at->offsets[0][0] == at->offsets[1][0] && at->offsets[0][1] == at->offsets[1][1])
             test->vote |= CVG_SHARES_AN_EDGE;
     }
-    third->weight.real = compile_rect(shape, rects[2], tilted, 0, third->corners);
+    third->weight.real = compile_rect(shape, rects[2], tilted, 0, third->at.offsets);
     if (third->weight.real != 0)
         test->vote |= CVG_HAS_THIRD_RECT;
 }

@@ -97,9 +97,9 @@ typedef struct __attribute__((aligned(16))) cvg_node_test {
 
 typedef struct __attribute__((aligned(16))) cvg_third_rect {
     union {
-        uint16_t corners[4];
+        uint16_t offsets[4];
         uint32_t edges[2];
-    };
+    } at;
     cvg_amount weight;
 } cvg_third_rect;
 
@@ -287,8 +287,8 @@ CVG_INLINE int32_t cvg_test_node(const cvg_program *program, cvg_cascade_form fo
         const cvg_third_rect third = program->thirds[node.index];
         for (int i = 0; i < count; i++)
             cvg_add_weighted(whole, &values[i],
-                             cvg_edge_at(windows[i], third.edges[0]) -
-                                 cvg_edge_at(windows[i], third.edges[1]),
+                             cvg_edge_at(windows[i], third.at.edges[0]) -
+                                 cvg_edge_at(windows[i], third.at.edges[1]),
                              third.weight);
     }
     for (int i = 0; i < count; i++)
