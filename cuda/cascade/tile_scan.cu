@@ -149,7 +149,9 @@ static __device__ __forceinline__ void run_dense_stage(const tile_view &view, in
 
     /* The lists are rewritten in place, so each round reads before any warp writes. */
     for (int place = warp; place - warp < depth; place += WARPS) {
-        const listed_window window = place < length ? view.lists[place][lane] : listed_window{};
+        listed_window window; /* with an initial value, ptxas 13.0 makes stage 0 slower */
+        if (place < length)
+            window = view.lists[place][lane];
         __syncthreads();
         if (place >= depth)
             break;
