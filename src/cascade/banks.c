@@ -34,20 +34,22 @@ static int bank_of(uint16_t offset)
 }
 
 /* A read takes as long as its fullest bank, so one full bank outweighs several others. */
-static int cost_of(const crowd *others, listed_rect rect, int first_read)
+static int cost_of(const crowd *others, const listed_rect *rect, int first_read)
 {
     int cost = 0;
     for (int i = first_read; i < 4; i++)
-        cost += 1 << 2 * cvg_min(others->lanes[i][bank_of(rect.corners[i])], 8);
+        cost += 1 << 2 * cvg_min(others->lanes[i][bank_of(rect->corners[i])], 8);
     return cost;
 }
 
 static listed_rect cheapest(const crowd *others, listed_rect rect)
 {
     listed_rect best = rect;
-    for (int order = 1; order < ORDERS; order++)
-        if (cost_of(others, reordered(rect, order), 0) < cost_of(others, best, 0))
-            best = reordered(rect, order);
+    for (int order = 1; order < ORDERS; order++) {
+        const listed_rect tried = reordered(rect, order);
+        if (cost_of(others, &tried, 0) < cost_of(others, &best, 0))
+            best = tried;
+    }
     return best;
 }
 
@@ -79,7 +81,8 @@ static void place_pair(crowd others[2], cvg_corners *at, cvg_node_test *test)
             for (int i = 0; i < 2; i++)
                 pair[i] = shared ? reordered(given[lead ^ i], order)
                                  : cheapest(&others[i], given[lead ^ i]);
-            const int cost = cost_of(&others[0], pair[0], 0) + cost_of(&others[1], pair[1], shared);
+            const int cost =
+                cost_of(&others[0], &pair[0], 0) + cost_of(&others[1], &pair[1], shared);
             if (cost < least &&
                 !memcmp(pair[0].corners, pair[1].corners, shared * sizeof(uint16_t))) {
                 least = cost;
