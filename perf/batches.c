@@ -123,7 +123,7 @@ static double time_load(workload *load, void (*call)(void *, int))
     return time_calls(call, load, calls, ROUNDS, load->stream);
 }
 
-/* Pixels, or for a detection the windows of all scales. */
+/* The 4K frame's time is scaled by this: pixels, or for a detection the windows of all scales. */
 static double work_in(const job *work, cvg_size size)
 {
     if (!is_detection(work))
@@ -150,13 +150,17 @@ static void compare_with_4k(const char *name, const char *yardstick, cvg_size si
     load = prepare(work, stream, size, count, CVG_MEMORY_DEVICE);
     check_batch(&load);
     const double batch = time_load(&load, call_batch);
+    const char *const engine = engine_of(stream);
     for (int set = 0; set < load.sets; set++)
         cvg_mat_release(&load.results[set * count]); /* all crops' descriptors were in it */
     const double singly = time_load(&load, call_singly);
     release(&load);
-    const double ratio = batch / (count * work_in(work, size)) / (whole / work_in(work, large));
-    printf("| %s | %d of %dx%d | %.1f | %.0f | %.1f | %.2f | %s |\n", name, count, size.width,
-           size.height, batch, singly, whole, ratio, ratio <= 1.25 ? "met" : "**missed**");
+    char frames[32];
+    snprintf(frames, sizeof frames, "%d of %dx%d", count, size.width, size.height);
+    const double same_work = whole * count * work_in(work, size) / work_in(work, large);
+    row measured = {name, frames, engine, "4K frame", batch, same_work, .goal = {0.8, 0}};
+    snprintf(measured.note, sizeof measured.note, "single calls: %.0f", singly);
+    print_row(&measured);
 }
 
 typedef struct copies {
@@ -183,14 +187,17 @@ static void compare_with_copies(const char *name, cvg_size size, cvg_stream *str
     workload load = prepare(job_named(name), stream, size, HOST_FRAMES, CVG_MEMORY_PINNED);
     check_batch(&load);
     const double batch = time_load(&load, call_batch);
+    const char *const engine = engine_of(stream);
     copies with = {.load = &load};
     must(cvg_stream_create(0, &with.down));
     must(cvg_mat_upload(load.results, &with.out, NULL));
     const double copied = time_calls(copy_frames, &with, load.sets, ROUNDS, stream);
     const double bytes = (double)HOST_FRAMES * size.height * (double)cvg_mat_row_bytes(load.frames);
-    printf("| %s | %dx%d | %.1f | %.1f | %.0f%% | %s |\n", name, size.width, size.height,
-           bytes / batch / 1e3, bytes / copied / 1e3, 100 * copied / batch,
-           copied / batch >= 0.8 ? "met" : "**missed**");
+    char frames[32];
+    snprintf(frames, sizeof frames, "%d of %dx%d", HOST_FRAMES, size.width, size.height);
+    row measured = {name, frames, engine, "copies alone", batch, copied, .goal = {0.8, 0}};
+    snprintf(measured.note, sizeof measured.note, "%.1f GB/s", bytes / batch / 1e3);
+    print_row(&measured);
     cvg_stream_destroy(with.down);
     cvg_mat_release(&with.in);
     cvg_mat_release(&with.out);
@@ -208,18 +215,13 @@ int main(void)
     cvg_stream *stream;
     must(cvg_stream_create(0, &stream));
     print_machine();
-    puts("Times are microseconds. The ratio is the batch's time a pixel (for a detection, a "
-         "window) to the 4K frame's.\n\n"
-         "| Job | Frames | Batch | Single calls | One 4K frame | Ratio | 1.25 |\n"
-         "| --- | --- | --: | --: | --: | --: | --- |");
+    print_heading("Batches");
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         compare_with_4k(names[i], names[i], small, BATCH_FRAMES, stream);
     compare_with_4k("HOG descriptors, 8UC1", "HOG blocks, 8UC1", (cvg_size){64, 128}, CROPS,
                     stream);
 
-    puts("\nPinned frames in and results out, 32 a call, in GB/s of frames.\n\n"
-         "| Job | Frames | Batch | Copies alone | Share | 80% |\n"
-         "| --- | --- | --: | --: | --: | --- |");
+    print_heading("Pinned frames");
     compare_with_copies("Gaussian 5x5, 8UC4", small, stream);
     compare_with_copies("Gaussian 5x5, 8UC3", (cvg_size){1920, 1080}, stream);
     compare_with_copies("HOG blocks, 8UC1", (cvg_size){1920, 1080}, stream);

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,6 +24,7 @@ typedef struct camera {
 } camera;
 
 static camera cameras[CAMERAS];
+static char engines[128];
 
 static void open_cameras(void)
 {
@@ -39,11 +41,15 @@ static frame_set mats_of(const camera *cam, int step)
     return (frame_set){.frame = step ? cam->smooth : cam->frame, .result = cam->smooth};
 }
 
-static void queue_steps(void *const *handles, const camera *cam)
+/* Given the handles' stream, it notes the engines. */
+static void queue_steps(void *const *handles, const camera *cam, const cvg_stream *to_name)
 {
     for (int step = 0; step < STEPS; step++) {
         frame_set mats = mats_of(cam, step);
         queue_our_batch(handles[step], job_named(step_names[step]), &mats.frame, &mats.result, 1);
+        if (to_name)
+            snprintf(engines + strlen(engines), sizeof engines - strlen(engines), "%s%s",
+                     *engines ? ", " : "", engine_of(to_name));
     }
 }
 
@@ -62,9 +68,7 @@ static int serve_with_cvgpu(int threads)
         must(cvg_stream_create(0, &stream));
         for (int step = 0; step < STEPS; step++)
             handles[i][step] = ours.create(job_named(step_names[step]), stream);
-    }
-    for (int i = 0; i < CAMERAS; i++) {
-        queue_steps(handles[i], &cameras[i]);
+        queue_steps(handles[i], &cameras[i], i ? NULL : stream);
         cameras[i].boxes = fetch_steps(handles[i]);
     }
     for (int round = -1; round <= OUR_ROUNDS; round++)
@@ -73,7 +77,7 @@ static int serve_with_cvgpu(int threads)
                 cameras[i].wrong_frames += fetch_steps(handles[i]) != cameras[i].boxes;
                 cameras[i].done[round] = microseconds();
             }
-            queue_steps(handles[i], &cameras[i]);
+            queue_steps(handles[i], &cameras[i], NULL);
         }
     return OUR_ROUNDS;
 }
@@ -139,8 +143,9 @@ static int serve_with_opencv(int threads)
 #endif
 
 typedef struct outcome {
-    double frames_a_second, latency;
+    double frame_time, latency; /* microseconds; 0 if the process failed */
     int frames, wrong_frames;
+    char engines[sizeof engines];
 } outcome;
 
 static outcome sum_up(int rounds)
@@ -157,13 +162,14 @@ static outcome sum_up(int rounds)
         last = fmax(last, done[rounds]);
         result.wrong_frames += cameras[i].wrong_frames;
     }
-    result.frames_a_second = 1e6 * result.frames / (last - first);
+    result.frame_time = (last - first) / result.frames;
+    memcpy(result.engines, engines, sizeof engines);
     result.latency = percentile(latencies, CAMERAS * rounds, 99);
     return result;
 }
 
 /* In a process of its own, because BufferPool cannot be turned off again. */
-static double report(const char *name, int (*serve)(int threads), int threads)
+static const outcome *serve_apart(int (*serve)(int threads), int threads)
 {
     outcome *const result =
         mmap(NULL, sizeof *result, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -177,31 +183,36 @@ static double report(const char *name, int (*serve)(int threads), int threads)
         _exit(EXIT_SUCCESS);
     }
     wait(NULL);
-    if (result->frames_a_second == 0)
-        printf("| %s | %d | fails | | |\n", name, threads);
-    else
-        printf("| %s | %d | %.0f | %.1f | %d of %d |\n", name, threads, result->frames_a_second,
-               result->latency / 1e3, result->wrong_frames, result->frames);
-    return result->wrong_frames ? 0 : result->frames_a_second;
+    return result;
 }
 
 int main(void)
 {
-    puts("| 32 cameras | Threads | Frames a second | 99th percentile latency, ms | Frames with "
-         "another box count than alone |\n"
-         "| --- | --: | --: | --: | --: |");
-    const double our_rate = report("cvgpu", serve_with_cvgpu, 1);
-    double best = 0;
+    const outcome *const our = serve_apart(serve_with_cvgpu, 1);
+    must_be_right(our->frame_time > 0 && !our->wrong_frames, "32 cameras");
+    row measured = {"Gaussian, faces and people",
+                    "32 of 1080p",
+                    our->engines,
+                    "cv::cuda",
+                    our->frame_time,
+                    NAN,
+                    .goal = {18, 0}};
+    int wrong_frames = 0;
+    int frames = 0;
 #ifdef WITH_OPENCV_CUDA
-    for (int threads = 1; threads <= CAMERAS; threads = threads == 1 ? 8 : 4 * threads)
-        best = fmax(best, report("cv::cuda", serve_with_opencv, threads));
+    for (int threads = 1; threads <= CAMERAS; threads = threads == 1 ? 8 : 4 * threads) {
+        const outcome *const theirs = serve_apart(serve_with_opencv, threads);
+        if (theirs->frame_time > 0 && !theirs->wrong_frames)
+            measured.peers = fmin(measured.peers, theirs->frame_time);
+        wrong_frames += threads > 1 ? theirs->wrong_frames : 0;
+        frames += threads > 1 ? theirs->frames : 0;
+    }
 #endif
-    if (best > 0)
-        printf("\ncvgpu is %.1f times the best of cv::cuda with right boxes. The target of 18 is "
-               "%s.\n",
-               our_rate / best, our_rate >= 18 * best ? "met" : "**missed**");
-    else
-        puts("\ncv::cuda is absent.");
+    snprintf(measured.note, sizeof measured.note,
+             "99%% within %.1f ms; cv::cuda on threads: %d of %d frames wrong", our->latency / 1e3,
+             wrong_frames, frames);
     print_machine();
-    return our_rate > 0 ? EXIT_SUCCESS : EXIT_FAILURE;
+    print_heading("Cameras");
+    print_row(&measured);
+    return EXIT_SUCCESS;
 }

@@ -5,7 +5,7 @@
 
 #include "perf.h"
 
-enum { ROUNDS = 7, TARGET_WINDOWS = 100000, TARGET_MILLISECONDS = 50 };
+enum { ROUNDS = 7 };
 
 /* Each of its trees is one node, so the nodes end where the roots do. */
 static cvg_cascade *first_stages(const cvg_cascade *whole, uint32_t stages)
@@ -53,19 +53,19 @@ int main(void)
     result latest = {0};
     must(cvg_detections_create(&latest.found));
     print_machine();
-    printf("Times are milliseconds.\n\n"
-           "| Stages | Windows | Boxes | Fetch | For 100,000 windows | %d |\n"
-           "| --: | --: | --: | --: | --: | --- |\n",
-           TARGET_MILLISECONDS);
+    print_heading("Grouping");
     for (uint32_t stages = 4; stages <= 10; stages += 2) {
         cvg_cascade *const cascade = first_stages(whole, stages);
         const size_t windows = detect(cascade, &frame, 0, &latest, stream);
         /* One neighbour leaves the most groups to compare. */
         const size_t boxes = detect(cascade, &frame, 1, &latest, stream);
-        const double time = time_calls(fetch, &latest, 1, ROUNDS, stream) / 1e3;
-        const double scaled = time * TARGET_WINDOWS / (double)windows;
-        printf("| %u | %zu | %zu | %.1f | %.1f | %s |\n", stages, windows, boxes, time, scaled,
-               scaled < TARGET_MILLISECONDS ? "met" : "**missed**");
+        const double time = time_calls(fetch, &latest, 1, ROUNDS, stream);
+        char name[64];
+        snprintf(name, sizeof name, "Fetch after %u stages", stages);
+        row measured = {name, "4K", engine_of(stream), .ours = time};
+        snprintf(measured.note, sizeof measured.note, "%zu windows, %zu boxes: %.0f ns a window",
+                 windows, boxes, 1e3 * time / (double)windows);
+        print_row(&measured);
         cvg_cascade_destroy(cascade);
     }
     cvg_detections_destroy(latest.found);

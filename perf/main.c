@@ -21,6 +21,29 @@ static int usage(void)
     return 2;
 }
 
+static row gpu_row(const job *work, int size, const timings *times)
+{
+    const bool npp_wins = times->npp < times->opencv_cuda || isnan(times->opencv_cuda);
+    const double slower = npp_wins ? times->opencv_cuda : times->npp;
+    row made = {work->name,        sizes[size].name,
+                times->gpu_engine, npp_wins ? "NPP" : "cv::cuda",
+                times->ours,       fmin(times->opencv_cuda, times->npp),
+                times->copy,       .goal = work->targets[size]};
+    if (is_detection(work))
+        snprintf(made.note, sizeof made.note, "boxes: %zu", times->box_count);
+    else if (!isnan(slower))
+        snprintf(made.note, sizeof made.note, "%s: %.1f", npp_wins ? "cv::cuda" : "NPP", slower);
+    return made;
+}
+
+/* The CPU path of the filters is imgproc itself, and has no target. */
+static row cpu_row(const job *work, int size, const timings *times)
+{
+    const double goal = moves_like_a_copy(work) ? 0 : work->kind == JOB_CASCADE ? 1 : 2;
+    return (row){work->name,      sizes[size].name,  times->cpu_engine, "OpenCV",
+                 times->ours_cpu, times->opencv_cpu, .goal = {goal, 0}};
+}
+
 int main(int argc, char **argv)
 {
     int without_cpu = 0;
@@ -43,9 +66,12 @@ int main(int argc, char **argv)
     if (!without_cpu)
         must(cvg_stream_create(CVG_DEVICE_CPU, &cpu));
     print_machine();
-    print_heading();
+    if (gpu)
+        print_heading("GPU");
     bar *const bars = zeroed(job_count, sizeof *bars);
+    row *const cpu_rows = zeroed(job_count * SIZE_COUNT, sizeof *cpu_rows);
     int bar_count = 0;
+    int row_count = 0;
     for (const job *work = jobs; work < jobs + job_count; work++)
         for (int size = 0; size < SIZE_COUNT; size++) {
             char label[128];
@@ -53,10 +79,19 @@ int main(int argc, char **argv)
             if (regexec(&wanted, label, 0, NULL, 0))
                 continue;
             const timings times = measure(work, sizes[size].size, gpu, cpu);
-            print_row(work, size, sizes[size].name, &times);
-            if (sizes[size].size.height == 1080 && !isnan(times_peer_of(&times)))
-                bars[bar_count++] = (bar){work->name, times_peer_of(&times)};
+            const row on_gpu = gpu_row(work, size, &times);
+            if (gpu)
+                print_row(&on_gpu);
+            if (sizes[size].size.height == 1080 && on_gpu.peers > 0)
+                bars[bar_count++] = (bar){work->name, on_gpu.peers / on_gpu.ours};
+            if (cpu)
+                cpu_rows[row_count++] = cpu_row(work, size, &times);
         }
+    if (cpu)
+        print_heading("CPU path");
+    for (int i = 0; i < row_count; i++)
+        print_row(&cpu_rows[i]);
+    free(cpu_rows);
     cvg_stream_destroy(gpu);
     cvg_stream_destroy(cpu);
     regfree(&wanted);

@@ -5,7 +5,7 @@
 
 #include "perf.h"
 
-enum { LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = MOST_ROUNDS, CPU_ROUNDS = 3 };
+enum { LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = MOST_ROUNDS, CPU_ROUNDS = 5 };
 
 typedef struct bench {
     const job *work;
@@ -135,6 +135,7 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
     for (int i = 0; i < count; i++)
         on.sets[i] = copy_set(work, i ? on.sets : expected, CVG_MEMORY_DEVICE);
     times->ours = time_contender(&on, &ours, expected);
+    times->gpu_engine = engine_of(stream);
 #ifdef WITH_COPY
     times->copy = time_contender(&on, &device_copy, NULL);
 #endif
@@ -163,13 +164,14 @@ timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu
     void *const oracle = opencv_cpu.create(work, cpu);
     opencv_cpu.run(oracle, work, &expected);
 
-    timings times = {NAN, NAN, NAN, NAN, NAN, NAN, expected.box_count};
+    timings times = {NAN, NAN, NAN, NAN, NAN, NAN, .box_count = expected.box_count};
     if (gpu)
         time_on_gpu(work, gpu, &expected, &times);
     if (cpu) {
         frame_set set = copy_set(work, &expected, CVG_MEMORY_HOST);
         const bench on = {work, cpu, &set, 1};
         times.ours_cpu = time_contender(&on, &ours, &expected);
+        times.cpu_engine = engine_of(cpu);
         times.opencv_cpu = time_contender(&on, &opencv_cpu, NULL);
         release_set(&set);
     }

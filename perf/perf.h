@@ -22,7 +22,7 @@ typedef enum job_kind {
 
 /* Met if either holds. A 0 means that there is no such target. */
 typedef struct target {
-    double times_peer; /* at least this many times faster than the faster of cv::cuda and NPP */
+    double times_peer; /* at least this many times faster than the peer */
     double of_copy;    /* at most this many times the copy's time */
 } target;
 
@@ -88,6 +88,7 @@ size_t run_our_batch(void *state, const job *work, const cvg_mat *frames, cvg_ma
 /* Microseconds a call, or NaN for a contender that is absent. */
 typedef struct timings {
     double ours, opencv_cuda, npp, copy, ours_cpu, opencv_cpu;
+    const char *gpu_engine, *cpu_engine;
     size_t box_count;
 } timings;
 
@@ -96,10 +97,21 @@ timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu
 
 bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance);
 
-double times_peer_of(const timings *times);
+/* Of the stream's latest call. */
+const char *engine_of(const cvg_stream *stream);
+
+/* Every program prints rows of this one form, which perf/suite.py reads. A time of 0 or NaN is one
+ * that was not taken. */
+typedef struct row {
+    const char *job, *size, *engine, *peer;
+    double ours, peers, copy; /* microseconds */
+    target goal;
+    char note[96];
+} row;
+
 void print_machine(void);
-void print_heading(void);
-void print_row(const job *work, int size_index, const char *size_name, const timings *times);
+void print_heading(const char *title);
+void print_row(const row *measured);
 
 typedef struct bar {
     const char *name;

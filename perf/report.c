@@ -1,24 +1,16 @@
-/* The table, in Markdown. */
+/* The rows, in Markdown. */
 #include <math.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "perf.h"
 
-static void print_time(double time)
+static void print_figure(double figure)
 {
-    if (isnan(time))
-        printf(" absent |");
+    if (figure > 0 && isfinite(figure))
+        printf(figure < 100 ? " %.2f |" : " %.0f |", figure);
     else
-        printf(time < 100 ? " %.1f |" : " %.0f |", time);
-}
-
-static void print_ratio(double ratio)
-{
-    if (isnan(ratio))
         printf(" |");
-    else
-        printf(ratio < 10 ? " %.2f |" : " %.1f |", ratio);
 }
 
 static void print_target(target goal, double times_peer, double of_copy)
@@ -29,7 +21,7 @@ static void print_target(target goal, double times_peer, double of_copy)
         printf(" %gx copy", goal.of_copy);
     const bool met = (goal.times_peer && times_peer >= goal.times_peer) ||
                      (goal.of_copy && of_copy <= goal.of_copy);
-    const bool judged = goal.times_peer ? !isnan(times_peer) : goal.of_copy && !isnan(of_copy);
+    const bool judged = goal.times_peer ? times_peer > 0 : goal.of_copy && isfinite(of_copy);
     printf("%s |", met ? ": met" : judged ? ": **missed**" : "");
 }
 
@@ -38,41 +30,32 @@ void print_machine(void)
     const cvg_build_info build = cvg_get_build_info();
     cvg_gpu_info gpu = {.name = "No GPU"};
     cvg_gpu_get_info(0, &gpu);
-    printf("%s, CUDA %d.%d, OpenCV %s %s CUDA, %ld CPU cores.\n", gpu.name,
-           build.cuda_version / 1000, build.cuda_version % 1000 / 10, build.opencv_version,
-           build.opencv_has_cuda ? "with" : "without", sysconf(_SC_NPROCESSORS_ONLN));
+    printf("Machine: %s, %ld CPU cores, CUDA %d.%d, OpenCV %s %s CUDA, GCC %s, cvgpu %s.\n",
+           gpu.name, sysconf(_SC_NPROCESSORS_ONLN), build.cuda_version / 1000,
+           build.cuda_version % 1000 / 10, build.opencv_version,
+           build.opencv_has_cuda ? "with" : "without", __VERSION__, build.version);
 }
 
-void print_heading(void)
+void print_heading(const char *title)
 {
-    puts("Times are microseconds a call. The peer is the faster of cv::cuda and NPP.\n");
-    puts("| Job | Size | cvgpu | cv::cuda | NPP | Copy | Peer / cvgpu | cvgpu / copy | Target "
-         "| cvgpu CPU | OpenCV CPU | OpenCV / cvgpu CPU |");
-    puts("| --- | --- | --: | --: | --: | --: | --: | --: | --- | --: | --: | --: |");
+    printf("\n## %s\n\n", title);
+    puts("| Job | Size | Engine | cvgpu, us | Peer | Peer, us | Copy, us | Peer / cvgpu "
+         "| cvgpu / copy | Target | Note |\n"
+         "| --- | --- | --- | --: | --- | --: | --: | --: | --: | --- | --- |");
 }
 
-double times_peer_of(const timings *times)
+void print_row(const row *measured)
 {
-    return fmin(times->opencv_cuda, times->npp) / times->ours;
-}
-
-void print_row(const job *work, int size_index, const char *size_name, const timings *times)
-{
-    printf("| %s | %s", work->name, size_name);
-    if (is_detection(work))
-        printf(", %zu boxes", times->box_count);
-    printf(" |");
-    print_time(times->ours);
-    print_time(times->opencv_cuda);
-    print_time(times->npp);
-    print_time(times->copy);
-    const double times_peer = times_peer_of(times);
-    print_ratio(times_peer);
-    print_ratio(times->ours / times->copy);
-    print_target(work->targets[size_index], times_peer, times->ours / times->copy);
-    print_time(times->ours_cpu);
-    print_time(times->opencv_cpu);
-    print_ratio(times->opencv_cpu / times->ours_cpu);
-    putchar('\n');
+    const double times_peer = measured->peers / measured->ours;
+    const double of_copy = measured->ours / measured->copy;
+    printf("| %s | %s | %s |", measured->job, measured->size, measured->engine);
+    print_figure(measured->ours);
+    printf(" %s |", measured->peers > 0 ? measured->peer : "");
+    print_figure(measured->peers);
+    print_figure(measured->copy);
+    print_figure(times_peer);
+    print_figure(of_copy);
+    print_target(measured->goal, times_peer, of_copy);
+    printf(" %s |\n", measured->note);
     fflush(stdout);
 }

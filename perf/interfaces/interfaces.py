@@ -68,20 +68,21 @@ def main() -> None:
     if native.returncode:
         raise SystemExit(f"{arguments.program} failed")
 
-    print("| Job | Frame | Queue, C | C++ adds | Python adds | Finish, C | C++ | Python |")
-    print("| --- | --- |" + " ---: |" * 6)
+    print("\n## Interfaces\n")
+    print("| Job | Size | Engine | cvgpu, us | Peer | Peer, us | Adds, us | Note |")
+    print("| --- | --- | --- | --: | --- | --: | --: | --- |")
     stream = cv2.cuda.Stream()
     for line in native.stdout.splitlines():
-        job, width, height, *figures = line.split()
+        job, engine, width, height, *figures = line.split(",")
         c_queued, cpp_queued, c_finished, cpp_finished = map(float, figures)
         frame = cv2.cuda.GpuMat(mosaic[: int(height), : int(width)])
-        queued, finished = measure(make_call(job, frame, stream, arguments.data), stream)
-        print(
-            f"| {job} | {width}x{height} | {c_queued:.1f} | {cpp_queued - c_queued:.2f} "
-            f"| {queued - c_queued:.2f} | {c_finished:.1f} | {cpp_finished:.1f} | {finished:.1f} |"
-        )
-    print(f"\nMicroseconds a call: medians of {ROUNDS} rounds of {CALLS} calls on 8UC3 GpuMats.")
-    print("Python runs in another process, so what it adds is noisier than what C++ adds.")
+        in_python = measure(make_call(job, frame, stream, arguments.data), stream)
+        for name, (queued, finished) in ("C++", (cpp_queued, cpp_finished)), ("Python", in_python):
+            print(
+                f"| {job} from {name} | {width}x{height} | {engine} | {queued:.2f} | C "
+                f"| {c_queued:.2f} | {queued - c_queued:.2f} "
+                f"| with the wait: {finished:.1f}, and {c_finished:.1f} in C |"
+            )
 
 
 if __name__ == "__main__":

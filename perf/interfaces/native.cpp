@@ -1,9 +1,9 @@
 // What a call costs through the C API and through the C++ classes. interfaces.py adds Python and
 // makes the table.
 //
-// Each line is: job, width, height, then microseconds for C and for C++ to queue a call, and for C
-// and for C++ to finish one. The two take turns on one stream, and a figure is the median of
-// rounds.
+// Each line is: job, engine, width, height, then microseconds for C and for C++ to queue a call,
+// and for C and for C++ to finish one. The two take turns on one stream, and a figure is the median
+// of rounds.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -12,7 +12,7 @@
 
 #include <opencv2/cvgpu.hpp>
 
-#include "support/data.h"
+#include "../perf.h"
 
 namespace cvgpu = cv::cvgpu;
 using cv::cuda::GpuMat;
@@ -23,12 +23,6 @@ namespace
 // A round is short enough that CUDA's queue never fills and holds the caller back.
 const int calls = 10;
 const int rounds = 101;
-
-void must(cvg_status status)
-{
-    if (status != CVG_OK)
-        throw std::runtime_error(cvg_last_error());
-}
 
 struct Timings {
     std::vector<double> queued, finished;
@@ -82,8 +76,9 @@ struct Bench {
             c.add_round(in_c, stream);
             cpp.add_round(in_cpp, stream);
         }
-        std::printf("%s %d %d %.2f %.2f %.2f %.2f\n", job, frame.cols, frame.rows, median(c.queued),
-                    median(cpp.queued), median(c.finished), median(cpp.finished));
+        std::printf("%s,%s,%d,%d,%.2f,%.2f,%.2f,%.2f\n", job, engine_of(c_stream), frame.cols,
+                    frame.rows, median(c.queued), median(cpp.queued), median(c.finished),
+                    median(cpp.finished));
     }
 };
 
