@@ -1,10 +1,10 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 file(STRINGS include/cvgpu/api.h version_line REGEX "define CVG_VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(cvgpu VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "HOG, channel filtering and cascades on CUDA, for OpenCV")
 
-option(CVGPU_CUDA "Build the kernels if nvcc is there" ON)
+set(CVGPU_CUDA ON CACHE STRING "Build the kernels: ON if nvcc is there, OFF or REQUIRED")
 option(CVGPU_COMMAND "Build the cvgpu command, which needs imgcodecs and videoio" ${PROJECT_IS_TOP_LEVEL})
 option(CVGPU_INSTALL "Add cvgpu's files to the install step" ${PROJECT_IS_TOP_LEVEL})
 option(CVGPU_TESTS "Build the tests and the perf suite, which need Check" OFF)
@@ -21,11 +21,13 @@ else()
     # A project that names no build type has not asked for a slow library.
     add_compile_options("$<$<CONFIG:>:-O3>")
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
 set(CMAKE_C_EXTENSIONS ON) # for POSIX
-set(CMAKE_CXX_STANDARD 17)
-set(CMAKE_CUDA_STANDARD 17)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF) # there are none
 foreach(language C CXX CUDA)
+    set(CMAKE_${language}_STANDARD_REQUIRED ON)
     set(CMAKE_${language}_VISIBILITY_PRESET hidden)
 endforeach()
 set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
@@ -33,7 +35,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(cmake/sources.cmake)
 include(cmake/cuda.cmake)
-find_package(OpenCV REQUIRED)
+block(SCOPE_FOR POLICIES)
+    cmake_policy(VERSION 3.26) # the package of a CUDA build of OpenCV still calls FindCUDA
+    find_package(OpenCV REQUIRED)
+endblock()
 if(OpenCV_VERSION VERSION_LESS 4.6)
     message(FATAL_ERROR "cvgpu needs OpenCV 4.6 or later, and found ${OpenCV_VERSION}")
 endif()
@@ -55,18 +60,20 @@ if(CVGPU_HAVE_CUDA)
     # CMake links the CUDA runtime statically, so the library loads where CUDA is not installed.
     target_sources(cvgpu-objects PRIVATE ${CVGPU_CUDA_SOURCES})
 else()
-    target_sources(cvgpu-objects PRIVATE ${CVGPU_NO_CUDA_SOURCES})
+    target_compile_definitions(cvgpu-objects PRIVATE CVG_WITHOUT_CUDA)
 endif()
 target_include_directories(cvgpu-objects PUBLIC ${CVGPU_PUBLIC_INCLUDES}
                            PRIVATE ${CVGPU_PRIVATE_INCLUDES})
-# Only for the built-in people detectors.
+target_link_libraries(cvgpu-objects PUBLIC opencv_core opencv_imgproc Threads::Threads m)
+
+# The source of the people detectors, and the tests' oracle.
 if(OpenCV_VERSION VERSION_LESS 5)
     set(CVGPU_OBJDETECT opencv_objdetect)
 else()
     set(CVGPU_OBJDETECT opencv_xobjdetect)
 endif()
-target_link_libraries(cvgpu-objects PUBLIC opencv_core opencv_imgproc Threads::Threads m
-                      $<TARGET_NAME_IF_EXISTS:${CVGPU_OBJDETECT}>)
+include(cmake/people_weights.cmake)
+cvgpu_people_from_library(cvgpu-objects ${CVGPU_OBJDETECT})
 
 add_library(cvgpu SHARED)
 add_library(cvgpu::cvgpu ALIAS cvgpu)
@@ -81,6 +88,7 @@ set_target_properties(cvgpu PROPERTIES LINK_DEPENDS "${exports}" VERSION ${PROJE
 if(CVGPU_COMMAND AND TARGET opencv_imgcodecs AND TARGET opencv_videoio)
     add_executable(cvgpu-command ${CVGPU_COMMAND_SOURCES})
     set_target_properties(cvgpu-command PROPERTIES OUTPUT_NAME cvgpu)
+    target_include_directories(cvgpu-command PRIVATE src)
     target_link_libraries(cvgpu-command PRIVATE cvgpu opencv_imgproc opencv_imgcodecs opencv_videoio
                           Threads::Threads m)
 elseif(CVGPU_COMMAND)

@@ -9,6 +9,11 @@ foreach(folder ${CVGPU_PUBLIC_INCLUDES})
     install(DIRECTORY "${folder}/" TYPE INCLUDE)
 endforeach()
 install(FILES LICENSE TYPE DOC)
+if(CVGPU_HAVE_CUDA AND NOT CMAKE_CUDA_ARCHITECTURES STREQUAL CVGPU_ALL_ARCHITECTURES)
+    list(JOIN CMAKE_CUDA_ARCHITECTURES ", " built)
+    install(CODE "message(NOTICE \"cvgpu: this build is for GPU architecture ${built}. \"
+                                 \"scripts/install builds for all that are supported.\")")
+endif()
 
 # An OpenCV outside the system's folders is found where it was when cvgpu was built.
 set_target_properties(cvgpu PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -22,8 +27,9 @@ endif()
 set(generated "${PROJECT_BINARY_DIR}/for-install")
 configure_file(cmake/cvgpu.pc.in "${generated}/cvgpu.pc" @ONLY)
 configure_file(cmake/cvgpu-config.cmake.in "${generated}/cvgpu-config.cmake" @ONLY)
+# A later version compiles the programs of an earlier one, though its soname differs.
 write_basic_package_version_file("${generated}/cvgpu-config-version.cmake"
-                                 COMPATIBILITY SameMinorVersion)
+                                 COMPATIBILITY SameMajorVersion)
 install(FILES "${generated}/cvgpu.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 install(FILES "${generated}/cvgpu-config.cmake" "${generated}/cvgpu-config-version.cmake"
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/cvgpu")

@@ -145,19 +145,19 @@ static void compare_with_4k(const char *name, const char *yardstick, cvg_size si
 {
     const job *const work = job_named(name);
     workload load = prepare(job_named(yardstick), stream, large, 1, CVG_MEMORY_DEVICE);
-    const double whole = time_load(&load, call_singly);
+    const double at_4k = time_load(&load, call_singly);
     release(&load);
     load = prepare(work, stream, size, count, CVG_MEMORY_DEVICE);
     check_batch(&load);
     const double batch = time_load(&load, call_batch);
-    const char *const engine = engine_of(stream);
+    const char *const engine = cvg_stream_engine(stream);
     for (int set = 0; set < load.sets; set++)
         cvg_mat_release(&load.results[set * count]); /* all crops' descriptors were in it */
     const double singly = time_load(&load, call_singly);
     release(&load);
     char frames[32];
     snprintf(frames, sizeof frames, "%d of %dx%d", count, size.width, size.height);
-    const double same_work = whole * count * work_in(work, size) / work_in(work, large);
+    const double same_work = at_4k * count * work_in(work, size) / work_in(work, large);
     row measured = {name, frames, engine, "4K frame", batch, same_work, .goal = {0.8, 0}};
     snprintf(measured.note, sizeof measured.note, "single calls: %.0f", singly);
     print_row(&measured);
@@ -187,7 +187,7 @@ static void compare_with_copies(const char *name, cvg_size size, cvg_stream *str
     workload load = prepare(job_named(name), stream, size, HOST_FRAMES, CVG_MEMORY_PINNED);
     check_batch(&load);
     const double batch = time_load(&load, call_batch);
-    const char *const engine = engine_of(stream);
+    const char *const engine = cvg_stream_engine(stream);
     copies with = {.load = &load};
     must(cvg_stream_create(0, &with.down));
     must(cvg_mat_upload(load.results, &with.out, NULL));

@@ -49,7 +49,7 @@ static void queue_steps(void *const *handles, const camera *cam, const cvg_strea
         queue_our_batch(handles[step], job_named(step_names[step]), &mats.frame, &mats.result, 1);
         if (to_name)
             snprintf(engines + strlen(engines), sizeof engines - strlen(engines), "%s%s",
-                     *engines ? ", " : "", engine_of(to_name));
+                     *engines ? ", " : "", cvg_stream_engine(to_name));
     }
 }
 

@@ -8,10 +8,10 @@
 enum { ROUNDS = 7 };
 
 /* Each of its trees is one node, so the nodes end where the roots do. */
-static cvg_cascade *first_stages(const cvg_cascade *whole, uint32_t stages)
+static cvg_cascade *first_stages(const cvg_cascade *faces, uint32_t stages)
 {
     cvg_haar_records records;
-    must(cvg_cascade_get_records(whole, CVG_MEMORY_HOST, &records));
+    must(cvg_cascade_get_records(faces, CVG_MEMORY_HOST, &records));
     records.root_count = records.node_count = records.stages[stages].first_root;
     records.stage_count = stages;
     cvg_cascade *cascade;
@@ -45,8 +45,8 @@ static size_t detect(const cvg_cascade *cascade, const cvg_mat *frame, int min_n
 
 int main(void)
 {
-    cvg_cascade *whole;
-    must(cvg_cascade_load(NULL, cascade_path("frontalface_default").text, &whole));
+    cvg_cascade *faces;
+    must(cvg_cascade_load(NULL, cascade_path("frontalface_default").text, &faces));
     cvg_mat frame = real_frame((cvg_rect){0, 0, 3840, 2160}, 1);
     cvg_stream *stream;
     must(cvg_stream_create(CVG_DEVICE_AUTO, &stream));
@@ -55,14 +55,14 @@ int main(void)
     print_machine();
     print_heading("Grouping");
     for (uint32_t stages = 4; stages <= 10; stages += 2) {
-        cvg_cascade *const cascade = first_stages(whole, stages);
+        cvg_cascade *const cascade = first_stages(faces, stages);
         const size_t windows = detect(cascade, &frame, 0, &latest, stream);
         /* One neighbour leaves the most groups to compare. */
         const size_t boxes = detect(cascade, &frame, 1, &latest, stream);
         const double time = time_calls(fetch, &latest, 1, ROUNDS, stream);
         char name[64];
         snprintf(name, sizeof name, "Fetch after %u stages", stages);
-        row measured = {name, "4K", engine_of(stream), .ours = time};
+        row measured = {name, "4K", cvg_stream_engine(stream), .ours = time};
         snprintf(measured.note, sizeof measured.note, "%zu windows, %zu boxes: %.0f ns a window",
                  windows, boxes, 1e3 * time / (double)windows);
         print_row(&measured);
@@ -71,6 +71,6 @@ int main(void)
     cvg_detections_destroy(latest.found);
     cvg_stream_destroy(stream);
     cvg_mat_release(&frame);
-    cvg_cascade_destroy(whole);
+    cvg_cascade_destroy(faces);
     return EXIT_SUCCESS;
 }

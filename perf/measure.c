@@ -135,7 +135,7 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
     for (int i = 0; i < count; i++)
         on.sets[i] = copy_set(work, i ? on.sets : expected, CVG_MEMORY_DEVICE);
     times->ours = time_contender(&on, &ours, expected);
-    times->gpu_engine = engine_of(stream);
+    times->gpu_engine = cvg_stream_engine(stream);
 #ifdef WITH_COPY
     times->copy = time_contender(&on, &device_copy, NULL);
 #endif
@@ -171,7 +171,7 @@ timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu
         frame_set set = copy_set(work, &expected, CVG_MEMORY_HOST);
         const bench on = {work, cpu, &set, 1};
         times.ours_cpu = time_contender(&on, &ours, &expected);
-        times.cpu_engine = engine_of(cpu);
+        times.cpu_engine = cvg_stream_engine(cpu);
         times.opencv_cpu = time_contender(&on, &opencv_cpu, NULL);
         release_set(&set);
     }

@@ -108,12 +108,6 @@ size_t run_our_batch(void *state, const job *work, const cvg_mat *frames, cvg_ma
     return is_detection(work) ? fetch_our_batch(state, count) : 0;
 }
 
-const char *engine_of(const cvg_stream *stream)
-{
-    (void)stream;
-    return "";
-}
-
 static void destroy(void *state)
 {
     handles *const with = state;

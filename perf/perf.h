@@ -97,9 +97,6 @@ timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu
 
 bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance);
 
-/* Of the stream's latest call. */
-const char *engine_of(const cvg_stream *stream);
-
 /* Every program prints rows of this one form, which perf/suite.py reads. A time of 0 or NaN is one
  * that was not taken. */
 typedef struct row {

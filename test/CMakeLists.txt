@@ -42,7 +42,7 @@ target_compile_definitions(cvgpu-oracle PRIVATE DEFAULT_DATA_FOLDER="${data}")
 target_link_libraries(cvgpu-oracle PUBLIC cvgpu opencv_core m PRIVATE opencv_imgproc)
 
 add_library(cvgpu-test-support STATIC support/runner.c support/mats.c support/cascades.c
-            support/filters.c support/hogs.c)
+            support/filters.c support/hogs.c support/engines.c)
 target_link_libraries(cvgpu-test-support PUBLIC cvgpu-oracle PkgConfig::CHECK)
 
 if(TARGET ${CVGPU_OBJDETECT})
@@ -53,7 +53,7 @@ else()
     target_compile_definitions(cvgpu-test-support PRIVATE WITHOUT_OBJDETECT)
 endif()
 
-add_executable(cvgpu-tests main.c mat_test.c stream_test.c hog_test.c hog_window_test.c
+add_executable(cvgpu-tests main.c mat_test.c stream_test.c struct_test.c hog_test.c hog_window_test.c
                hog_file_test.c filter_test.c filter_sweep_test.c channels_test.c
                cascade_test.c cascade_file_test.c haar_node_test.c batch_test.c interop_test.cpp)
 target_link_libraries(cvgpu-tests PRIVATE cvgpu-test-support Threads::Threads)
@@ -82,14 +82,17 @@ if(TARGET cvgpu-command)
     target_link_libraries(cvgpu-perf-codec PRIVATE opencv_imgcodecs opencv_videoio)
 endif()
 
-# Each public header compiles alone, as C99.
+# Each public header compiles alone, as C99, and all of them as C++17.
 file(GLOB headers RELATIVE "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/cvgpu/*.h")
 add_library(cvgpu-headers OBJECT)
 foreach(header ${headers})
     file(CONFIGURE OUTPUT ${header}.c CONTENT "#include <${header}>\nextern int not_empty;\n")
     target_sources(cvgpu-headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${header}.c")
 endforeach()
-target_link_libraries(cvgpu-headers PRIVATE cvgpu)
-set_target_properties(cvgpu-headers PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+file(CONFIGURE OUTPUT headers.cpp CONTENT "#include <opencv2/cvgpu.hpp>\n")
+target_sources(cvgpu-headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/headers.cpp")
+target_link_libraries(cvgpu-headers PRIVATE cvgpu opencv_core)
+set_target_properties(cvgpu-headers PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
+                      CXX_STANDARD 17 CXX_EXTENSIONS OFF)
 
 add_subdirectory(reliability)

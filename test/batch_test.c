@@ -8,7 +8,7 @@ enum { MOST = 70 }; /* more than share a launch */
 typedef struct frames {
     int count;
     cvg_mat mats[MOST];
-    placed_mat placed[MOST];
+    guarded_mat guarded[MOST];
 } frames;
 
 typedef enum placing { ALIGNED, ANYHOW, SOME_ON_HOST, PLACINGS } placing;
@@ -28,10 +28,10 @@ static frames *make_frames(int count, cvg_size least, cvg_size most, cvg_depth d
         cvg_mat bytes = real_frame(area, channels ? channels : (int[]){1, 3, 4}[i / 5 % 3]);
         cvg_mat host =
             inset(with_depth(&bytes, depth, 1, 0), (cvg_margins){margin, 0, margin, margin});
-        made->placed[i] = place(
+        made->guarded[i] = guarded_copy(
             &host, how == SOME_ON_HOST && i % 3 == 1 ? CVG_MEMORY_HOST : test_memory,
             how == ALIGNED ? (mat_layout){0, ALIGNED_ROWS} : random_layout(cvg_depth_bytes(depth)));
-        made->mats[i] = made->placed[i].mat;
+        made->mats[i] = made->guarded[i].mat;
         cvg_mat_release(&bytes);
         cvg_mat_release(&host);
     }
@@ -41,7 +41,7 @@ static frames *make_frames(int count, cvg_size least, cvg_size most, cvg_depth d
 static void release_frames(frames *all)
 {
     for (int i = 0; i < all->count; i++)
-        check_guards_and_release(&all->placed[i]);
+        check_guards_and_release(&all->guarded[i]);
     free(all);
 }
 
@@ -94,8 +94,8 @@ START_TEST(areas_that_share_pixels_are_filtered_in_turn)
     cvg_filter *const filter =
         make_filter(filter_params(CVG_8U, 3), cvg_kernel_gaussian(15, 15, 0, 0));
     cvg_mat host = real_frame((cvg_rect){0, 0, 800, 400}, 3);
-    placed_mat batched = place(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
-    placed_mat in_turn = place(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
+    guarded_mat batched = guarded_copy(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
+    guarded_mat in_turn = guarded_copy(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
     cvg_mat areas[AREAS];
     for (int i = 0; i < AREAS; i++) {
         const cvg_rect area = {spacing * i, 10 * i, 100, 300};
@@ -182,7 +182,7 @@ START_TEST(thousands_of_crops_are_the_frames_windows)
 {
     cvg_hog *const hog = make_hog(hog_params());
     cvg_mat host = real_frame((cvg_rect){0, 0, 640, 600}, 1);
-    placed_mat frame = place(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
+    guarded_mat frame = guarded_copy(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
     cvg_hog_shape shape;
     ASSERT_OK(cvg_hog_get_shape(hog, (cvg_size){host.cols, host.rows}, &shape));
     const int count = shape.window_rows * shape.window_cols;
@@ -361,7 +361,7 @@ START_TEST(a_bad_frame_is_named_and_nothing_is_touched)
     ASSERT_OK(cvg_hog_descriptors_batch(hog, mats, 1, CVG_HOG_BY_ROWS, out, NULL));
     mats[0].data = out[0].data;
     ASSERT_FAILS(cvg_hog_descriptors_batch(hog, mats, 1, CVG_HOG_BY_ROWS, out, NULL),
-                 CVG_ERROR_ARGUMENT, "overlaps frames[0]");
+                 CVG_ERROR_ARGUMENT, "descriptors overlaps frame");
     cvg_mat_release(&out[0]);
     cvg_mat_release(&good);
     cvg_detections_destroy(found[0]);

@@ -92,14 +92,14 @@ START_TEST(random_cascades_are_opencvs)
     seed_random(_i);
     const int side = _i % 7 ? 56 : 255;
     /* The larger whole weights give features that a float rounds, and that an int cannot hold. */
-    const int whole_weights[] = {8, 8, 8, 600, 2000000};
+    const int integer_weights[] = {8, 8, 8, 600, 2000000};
     const cascade_recipe recipe = {.window = {random_int(4, side), random_int(4, side)},
                                    .lbp = _i >= 90 && _i < 130,
                                    .stages = random_int(1, 9),
                                    .tree_nodes = _i % 3 ? 1 : 4,
                                    .tilted = _i % 2,
                                    .huge_leaves = _i % 5 == 0,
-                                   .whole_weights = _i < 130 ? 0 : whole_weights[_i / 3 % 5]};
+                                   .integer_weights = _i < 130 ? 0 : integer_weights[_i / 3 % 5]};
     char *const xml = random_cascade_xml(recipe);
     cvg_scan_params params = cvg_scan_defaults();
     params.scale_factor = random_real(1.08, 1.7);
@@ -226,7 +226,7 @@ START_TEST(the_mask_is_what_the_records_give)
     cvg_haar_records records;
     ASSERT_OK(cvg_cascade_get_records(cascade, CVG_MEMORY_HOST, &records));
     cvg_mat frame = real_frame((cvg_rect){500, 400, 301, 203}, 1);
-    placed_mat input = place(&frame, test_memory, random_layout(1));
+    guarded_mat input = guarded_copy(&frame, test_memory, random_layout(1));
     cvg_mat results[2] = {0};
     cvg_mat mask = {0};
     cvg_mat integrals = {0};

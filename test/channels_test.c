@@ -22,13 +22,13 @@ START_TEST(split_gives_opencvs_planes_and_merge_undoes_it)
     cvg_stream *stream;
     ASSERT_OK(cvg_stream_create(test_device, &stream));
 
-    placed_mat frame = place(&host, random_memory(), layout);
-    placed_mat merged = place_output(&host, random_memory(), layout);
-    placed_mat placed[MOST_PLANES];
+    guarded_mat frame = guarded_copy(&host, random_memory(), layout);
+    guarded_mat merged = guarded_output(&host, random_memory(), layout);
+    guarded_mat guarded[MOST_PLANES];
     cvg_mat planes[MOST_PLANES];
     for (int i = 0; i < count; i++) {
-        placed[i] = place_output(&expected[i], random_memory(), layout);
-        planes[i] = placed[i].mat;
+        guarded[i] = guarded_output(&expected[i], random_memory(), layout);
+        planes[i] = guarded[i].mat;
     }
     ASSERT_OK(cvg_split(&frame.mat, planes, count, stream));
     ASSERT_OK(cvg_merge(planes, count, &merged.mat, stream));
@@ -37,7 +37,7 @@ START_TEST(split_gives_opencvs_planes_and_merge_undoes_it)
     assert_close(&merged.mat, &host, 0);
     for (int i = 0; i < count; i++) {
         assert_close(&planes[i], &expected[i], 0);
-        check_guards_and_release(&placed[i]);
+        check_guards_and_release(&guarded[i]);
         cvg_mat_release(&expected[i]);
     }
     check_guards_and_release(&frame);
@@ -49,7 +49,7 @@ END_TEST
 START_TEST(empty_outputs_are_made_where_the_input_lives)
 {
     cvg_mat host = real_frame((cvg_rect){0, 0, 641, 480}, 3);
-    placed_mat frame = place(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
+    guarded_mat frame = guarded_copy(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
     cvg_mat planes[3] = {0};
     cvg_mat merged = {0};
     ASSERT_OK(cvg_split(&frame.mat, planes, 3, NULL));
@@ -85,7 +85,7 @@ static cvg_mat reordered_by_opencv(const cvg_mat *src, const int *order, int cou
 typedef struct setting {
     cvg_mat host;
     mat_layout layout;
-    placed_mat frame;
+    guarded_mat frame;
     cvg_stream *stream;
 } setting;
 
@@ -98,12 +98,12 @@ static setting random_setting(int row)
     const int channels = row % 5 ? random_int(1, 4) : random_int(5, MOST_PLANES);
     const int rows = random_int(1, 20);
     made.host = random_mat(rows, random_int(1, 600), depth, channels);
-    made.frame = place(&made.host, random_memory(), made.layout);
+    made.frame = guarded_copy(&made.host, random_memory(), made.layout);
     ASSERT_OK(cvg_stream_create(test_device, &made.stream));
     return made;
 }
 
-static void check_and_release(setting *used, placed_mat *output, cvg_mat *expected)
+static void check_and_release(setting *used, guarded_mat *output, cvg_mat *expected)
 {
     cvg_stream_destroy(used->stream);
     assert_close(&output->mat, expected, 0);
@@ -123,10 +123,10 @@ START_TEST(channels_are_reordered_repeated_and_filled)
     for (int i = 0; i < count; i++)
         order[i] = random_int(CVG_CONSTANT_CHANNEL, with.host.channels - 1);
     cvg_mat expected = reordered_by_opencv(&with.host, order, count);
-    placed_mat separate;
+    guarded_mat separate;
     if (!in_place)
-        separate = place_output(&expected, random_memory(), with.layout);
-    placed_mat *const output = in_place ? &with.frame : &separate;
+        separate = guarded_output(&expected, random_memory(), with.layout);
+    guarded_mat *const output = in_place ? &with.frame : &separate;
     ASSERT_OK(cvg_reorder_channels(&with.frame.mat, order, count, 200, &output->mat, with.stream));
     check_and_release(&with, output, &expected);
 }
@@ -169,7 +169,7 @@ START_TEST(a_planar_buffer_holds_the_planes_in_turn)
             ASSERT_OK(cvg_mat_roi(&planar, (cvg_rect){0, i * rows, planar.cols, rows}, &planes[i]));
     }
     cvg_mat expected = reordered_by_opencv(&with.host, order, channels);
-    placed_mat output = place_output(&expected, random_memory(), with.layout);
+    guarded_mat output = guarded_output(&expected, random_memory(), with.layout);
     ASSERT_OK(_i % 2 ? cvg_merge_with_constant(planes, channels, 200, &output.mat, with.stream)
                      : cvg_merge_planar(&planar, channels, &output.mat, with.stream));
     check_and_release(&with, &output, &expected);
@@ -183,7 +183,7 @@ START_TEST(the_most_channels_go_through)
 {
     const int channels = cvg_get_build_info().opencv_version[0] == '4' ? 512 : 128;
     cvg_mat host = random_mat(3, 5, CVG_16U, channels);
-    placed_mat frame = place(&host, test_memory, (mat_layout){0, 0});
+    guarded_mat frame = guarded_copy(&host, test_memory, (mat_layout){0, 0});
     cvg_mat planar = {0};
     cvg_mat merged = {0};
     ASSERT_OK(cvg_split_planar(&frame.mat, &planar, NULL));
@@ -202,7 +202,7 @@ START_TEST(bad_arguments_are_named)
     cvg_mat planes[2] = {random_mat(4, 6, CVG_8U, 1), random_mat(4, 5, CVG_8U, 1)};
     const cvg_status bad = CVG_ERROR_ARGUMENT;
     ASSERT_FAILS(cvg_split(&frame, planes, 3, NULL), bad, "count is 3");
-    ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "planes[1]: it is 5x4");
+    ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "planes[1]: plane is 5x4");
     ASSERT_FAILS(cvg_merge(planes, 2, &frame, NULL), bad, "planes[1]: it is 5x4");
     ASSERT_FAILS(cvg_merge(planes, 1, &frame, NULL), bad, "frame is 6x4 8UC2");
     ASSERT_FAILS(cvg_merge(planes, 0, &frame, NULL), bad, "count is 0");

@@ -121,7 +121,12 @@ START_TEST(detect_prints_a_cascades_boxes)
     ASSERT_RUNS("cvgpu detect in.pnm --cascade \"$FACES\" --scale 1.2 --min-neighbors 0 --equalize "
                 "--min-size 30 --max-size 120x130 --draw d.png");
     oracle_cascade *const oracle = oracle_cascade_load(getenv("FACES"));
-    const cvg_scan_params params = {sizeof params, 1.2, 0, {30, 30}, {120, 130}, .equalize = true};
+    cvg_scan_params params = cvg_scan_defaults();
+    params.scale_factor = 1.2;
+    params.min_neighbors = 0;
+    params.min_size = (cvg_size){30, 30};
+    params.max_size = (cvg_size){120, 130};
+    params.equalize = true;
     const cvg_box *boxes;
     const size_t count = oracle_detect(oracle, &params, &frame, false, &boxes);
     assert_printed(boxes, count);
@@ -206,6 +211,7 @@ START_TEST(info_and_help_answer)
     ck_assert(
         strstr(shell_output, test_device == CVG_DEVICE_CPU ? "run on the CPU" : "run on GPU 0"));
     ASSERT_RUNS("cvgpu detect --help");
+    ASSERT_RUNS("test \"$(cvgpu --version)\" = 'cvgpu " CVG_VERSION "'");
     ck_assert(strstr(shell_output, "--min-neighbors"));
 }
 END_TEST

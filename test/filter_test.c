@@ -137,12 +137,12 @@ START_TEST(the_output_may_overlap_the_input)
     cvg_mat expected = {0};
     oracle_filter(&kernel, &params, &frame, &expected);
 
-    placed_mat placed = place(&frame, test_memory, (mat_layout){0, ALIGNED_ROWS});
-    const cvg_mat src = placed.mat;
-    placed.mat.data = cvg_mat_at(&src, shifts[_i][0], shifts[_i][1]);
-    ASSERT_OK(cvg_filter_apply(filter, &src, &placed.mat, NULL));
-    assert_close(&placed.mat, &expected, 0);
-    check_guards_and_release(&placed);
+    guarded_mat guarded = guarded_copy(&frame, test_memory, (mat_layout){0, ALIGNED_ROWS});
+    const cvg_mat src = guarded.mat;
+    guarded.mat.data = cvg_mat_at(&src, shifts[_i][0], shifts[_i][1]);
+    ASSERT_OK(cvg_filter_apply(filter, &src, &guarded.mat, NULL));
+    assert_close(&guarded.mat, &expected, 0);
+    check_guards_and_release(&guarded);
     cvg_mat_release(&expected);
     cvg_mat_release(&frame);
     cvg_filter_destroy(filter);

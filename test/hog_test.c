@@ -11,15 +11,18 @@ static cvg_mat blocks_of(cvg_hog_params params, const cvg_mat *host_frame)
     ASSERT_OK(cvg_hog_get_shape(hog, (cvg_size){host_frame->cols, host_frame->rows}, &shape));
     const cvg_mat like = {
         .rows = shape.rows, .cols = shape.cols * shape.values, .depth = CVG_32F, .channels = 1};
-    placed_mat frame = place(host_frame, test_memory, random_layout(1));
-    placed_mat blocks = place_output(&like, test_memory, random_layout(sizeof(float)));
-    ASSERT_OK(cvg_hog_blocks(hog, &frame.mat, &blocks.mat, NULL));
-    cvg_mat result = {0};
-    ASSERT_OK(cvg_mat_download(&blocks.mat, &result, NULL));
+    guarded_mat frame = guarded_copy(host_frame, test_memory, random_layout(1));
+    const mat_layout layout = random_layout(sizeof(float));
+    engine_walk walk = {};
+    while (next_engine(&walk)) {
+        guarded_mat blocks = guarded_output(&like, test_memory, layout);
+        ASSERT_OK(cvg_hog_blocks(hog, &frame.mat, &blocks.mat, walk.stream));
+        compare_with_general(&walk, &blocks.mat, 2e-4);
+        check_guards_and_release(&blocks);
+    }
     check_guards_and_release(&frame);
-    check_guards_and_release(&blocks);
     cvg_hog_destroy(hog);
-    return result;
+    return walk.latest;
 }
 
 /* Takes over the frame. */

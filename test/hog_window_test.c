@@ -10,13 +10,22 @@ typedef struct scene {
     cvg_hog *hog;
     cvg_hog_shape shape;
     cvg_mat host, blocks;
-    placed_mat frame;
+    guarded_mat frame;
 } scene;
+
+static cvg_hog_scan_params every_window_above(double threshold)
+{
+    cvg_hog_scan_params params = cvg_hog_scan_defaults();
+    params.scale_factor = 1;
+    params.threshold = threshold;
+    params.min_neighbors = 0;
+    return params;
+}
 
 static scene make_scene(cvg_hog_params params, cvg_mat host)
 {
     scene made = {params, make_hog(params), .host = host};
-    made.frame = place(&host, test_memory, random_layout(1));
+    made.frame = guarded_copy(&host, test_memory, random_layout(1));
     ASSERT_OK(cvg_hog_get_shape(made.hog, (cvg_size){host.cols, host.rows}, &made.shape));
     ASSERT_OK(cvg_hog_blocks(made.hog, &made.frame.mat, &made.blocks, NULL));
     return made;
@@ -53,18 +62,18 @@ static void reorder_by_rows(const scene *in, const cvg_mat *descriptors)
     cvg_mat_release(&old);
 }
 
-static void assert_descriptors(const scene *in, bool from_blocks, const cvg_point *places,
+static void assert_descriptors(const scene *in, bool from_blocks, const cvg_point *locations,
                                int count)
 {
     const cvg_hog_order order = (cvg_hog_order)random_int(0, 1);
     cvg_mat expected = {0};
-    oracle_hog_descriptors(&in->params, &in->host, places, count, &expected);
+    oracle_hog_descriptors(&in->params, &in->host, locations, count, &expected);
     if (order == CVG_HOG_BY_ROWS)
         reorder_by_rows(in, &expected);
-    placed_mat out = place_output(&expected, test_memory, random_layout(sizeof(float)));
-    ASSERT_OK(from_blocks ? cvg_hog_descriptors_from_blocks(in->hog, &in->blocks, places, count,
+    guarded_mat out = guarded_output(&expected, test_memory, random_layout(sizeof(float)));
+    ASSERT_OK(from_blocks ? cvg_hog_descriptors_from_blocks(in->hog, &in->blocks, locations, count,
                                                             order, &out.mat, NULL)
-                          : cvg_hog_descriptors(in->hog, &in->frame.mat, places, count, order,
+                          : cvg_hog_descriptors(in->hog, &in->frame.mat, locations, count, order,
                                                 &out.mat, NULL));
     assert_close(&out.mat, &expected, 1e-4);
     check_guards_and_release(&out);
@@ -118,7 +127,7 @@ START_TEST(a_frame_has_as_many_windows_as_fit)
     cvg_detections *detections;
     const cvg_box *boxes;
     size_t count;
-    const cvg_hog_scan_params all = {sizeof all, 1, -INFINITY, 0};
+    const cvg_hog_scan_params all = every_window_above(-INFINITY);
     ASSERT_OK(cvg_hog_get_people(CVG_PEOPLE_64X128, &params, &people));
     ASSERT_OK(cvg_hog_detector_create(&params, &people, &detector));
     ASSERT_OK(cvg_detections_create(&detections));
@@ -160,7 +169,7 @@ START_TEST(scores_match_opencv)
     cvg_detections *detections;
     ASSERT_OK(cvg_detections_create(&detections));
     for (int i = 0; i < 2; i++) {
-        const cvg_hog_scan_params all = {sizeof all, 1, -1e9, 0};
+        const cvg_hog_scan_params all = every_window_above(-1e9);
         const cvg_box *expected;
         const cvg_box *got;
         size_t count;
@@ -276,11 +285,12 @@ START_TEST(bad_arguments_are_named)
     const cvg_hog_order order = CVG_HOG_BY_COLUMNS;
     scene in = make_scene(hog_params(), random_mat(140, 80, CVG_8U, 1));
     cvg_mat out = {0};
-    const cvg_point places[] = {{8, 8}, {3, 0}, {17, 0}};
-    ASSERT_FAILS(cvg_hog_descriptors_from_blocks(in.hog, &in.blocks, places, 2, order, &out, NULL),
-                 bad, "places[1] is (3, 0), off");
-    ASSERT_FAILS(cvg_hog_descriptors(in.hog, &in.host, places, 3, order, &out, NULL), bad,
-                 "places[2] is (17, 0)");
+    const cvg_point locations[] = {{8, 8}, {3, 0}, {17, 0}};
+    ASSERT_FAILS(
+        cvg_hog_descriptors_from_blocks(in.hog, &in.blocks, locations, 2, order, &out, NULL), bad,
+        "locations[1] is (3, 0), off");
+    ASSERT_FAILS(cvg_hog_descriptors(in.hog, &in.host, locations, 3, order, &out, NULL), bad,
+                 "locations[2] is (17, 0)");
     ASSERT_FAILS(cvg_hog_descriptors_from_blocks(in.hog, &in.host, NULL, 0, order, &out, NULL), bad,
                  "not 32FC1");
 

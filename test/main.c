@@ -4,6 +4,7 @@ static void add_suites(void)
 {
     add_mat_suite();
     add_stream_suite();
+    add_struct_suite();
     add_interop_suite();
     add_hog_suite();
     add_hog_window_suite();

@@ -9,7 +9,7 @@ START_TEST(pixels_survive_a_round_trip)
     seed_random(_i);
     const cvg_depth depth = (cvg_depth)(_i % 8);
     cvg_mat host = random_mat(random_int(1, 40), random_int(1, 40), depth, random_int(1, 6));
-    placed_mat there = place_output(&host, test_memory, random_layout(cvg_depth_bytes(depth)));
+    guarded_mat there = guarded_output(&host, test_memory, random_layout(cvg_depth_bytes(depth)));
     ASSERT_OK(cvg_mat_upload(&host, &there.mat, NULL));
     cvg_mat back = {0};
     ASSERT_OK(cvg_mat_download(&there.mat, &back, NULL));
@@ -59,7 +59,7 @@ END_TEST
 START_TEST(a_copy_between_overlapping_rois_moves_the_old_pixels)
 {
     cvg_mat host = inset(random_mat(30, 40, CVG_8U, 1), (cvg_margins){0, 0, 3, 2});
-    placed_mat from = place(&host, test_memory, (mat_layout){0, 0});
+    guarded_mat from = guarded_copy(&host, test_memory, (mat_layout){0, 0});
     cvg_mat to = from.mat;
     to.data = cvg_mat_at(&to, 3, 2);
     to.parent = (cvg_margins){0};

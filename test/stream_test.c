@@ -31,23 +31,6 @@ START_TEST(automatic_means_a_gpu_if_there_is_one)
 }
 END_TEST
 
-START_TEST(params_carry_their_size)
-{
-    cvg_hog_params params = {0};
-    cvg_hog *hog = NULL;
-    ASSERT_FAILS(cvg_hog_create(&params, &hog), CVG_ERROR_ARGUMENT, "struct_size is 0");
-    params = cvg_hog_defaults();
-    params.struct_size += 8;
-    ASSERT_FAILS(cvg_hog_create(&params, &hog), CVG_ERROR_ARGUMENT, "struct_size");
-
-    /* A shorter struct, as from an earlier header: the rest is not read. */
-    params.struct_size = offsetof(cvg_hog_params, clip);
-    params.clip = -1;
-    ASSERT_OK(cvg_hog_create(&params, &hog));
-    cvg_hog_destroy(hog);
-}
-END_TEST
-
 START_TEST(memory_of_the_wrong_device_is_refused_and_the_gpu_still_works)
 {
     cvg_hog *const gpu_hog = hog_on(0);
@@ -99,7 +82,7 @@ START_TEST(host_mats_are_staged)
     for (int side = 40; side < 400; side += 130) { /* growing, so that scratch is replaced */
         cvg_mat host =
             inset(real_frame((cvg_rect){0, 0, side, side}, 3), (cvg_margins){3, 0, 5, 8});
-        placed_mat frame = place(&host, memory, (mat_layout){1, 3});
+        guarded_mat frame = guarded_copy(&host, memory, (mat_layout){1, 3});
         cvg_mat blocks = {0};
         cvg_mat expected = {0};
         oracle_hog_blocks(&params, &host, &expected);
@@ -177,11 +160,11 @@ START_TEST(threads_that_share_handles_get_their_serial_results)
 
     worker serial[THREADS];
     worker parallel[THREADS];
-    placed_mat frames[THREADS];
+    guarded_mat frames[THREADS];
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++) {
         cvg_mat host = real_frame((cvg_rect){20 * i, 0, 300 + 31 * i, 260}, 3);
-        frames[i] = place(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
+        frames[i] = guarded_copy(&host, test_memory, (mat_layout){0, ALIGNED_ROWS});
         cvg_mat_release(&host);
         serial[i] = (worker){filter, hog, cascade, i > 0, .frame = frames[i].mat};
         parallel[i] = serial[i];
@@ -223,7 +206,6 @@ void add_stream_suite(void)
 {
     start_suite("stream");
     add_test(ON_CPU, automatic_means_a_gpu_if_there_is_one, 1);
-    add_test(ON_CPU, params_carry_their_size, 1);
     add_test(ON_GPU, memory_of_the_wrong_device_is_refused_and_the_gpu_still_works, 1);
     add_test_if(cvg_gpu_count() > 1, "two GPUs", ON_GPU, memory_of_another_gpu_is_refused, 1);
     add_test(ON_GPU, host_mats_are_staged, 2);

@@ -3,6 +3,7 @@
 #define CVG_TEST_SUITES_H
 
 #include "support/cascades.h"
+#include "support/engines.h"
 #include "support/filters.h"
 #include "support/hogs.h"
 
@@ -10,6 +11,7 @@ CVG_BEGIN_C
 
 void add_mat_suite(void);
 void add_stream_suite(void);
+void add_struct_suite(void);
 void add_interop_suite(void);
 void add_hog_suite(void);
 void add_hog_window_suite(void);

@@ -15,8 +15,8 @@ static __device__ __forceinline__ int run_before(uint32_t marks, int bit)
 
 /* By a whole warp. The spare word before a row ends every run. */
 static __device__ __forceinline__ void store_marks(const cvg_scan_output &out,
-                                                   const cvg_level &level, int row, int segment,
-                                                   uint32_t marks)
+                                                   const cvg_scan_level &level, int row,
+                                                   int segment, uint32_t marks)
 {
     const int lane = threadIdx.x % WARP;
     if (!out.mask.data && lane <= (segment == 0))

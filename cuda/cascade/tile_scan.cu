@@ -15,22 +15,21 @@ enum {
     WARPS = 8,
     THREADS = WARPS * WARP,
     FIRST_GROUP = 4,  /* windows that a thread takes through stage 0 together */
-    MOST_PLACES = 8,  /* of the lists, for one warp */
+    MOST_SLOTS = 8,   /* of the lists, for one warp */
     SPARSE_LANES = 12 /* with fewer lanes busy on average, a warp a window wins */
 };
 
 /* Windows that a thread takes through a later stage together. Each count up to this has its own
  * code, and the longer tests of the other forms would overflow the instruction cache. */
 template <cvg_cascade_form FORM>
-constexpr int MOST_GROUP = FORM == CVG_WHOLE_STUMPS ? 8 : 4;
+constexpr int MOST_GROUP = FORM == CVG_INTEGER_STUMPS ? 8 : 4;
 
 struct scan_grid {
     cvg_tile_scan scan;
     level_grid grid;
 };
 
-struct __align__(8) listed_window
-{
+struct __align__(8) listed_window {
     uint32_t offset; /* in the tile */
     float norm;
 };
@@ -44,10 +43,10 @@ struct tile_state {
 struct tile_view {
     const cvg_tile_scan &scan;
     const cvg_program &program;
-    const cvg_level &level;
+    const cvg_scan_level &level;
     int segment, first_row;
     const uint32_t *tile;
-    listed_window (*lists)[WARP]; /* [place in the list][bank] */
+    listed_window (*lists)[WARP]; /* [slot in the list][bank] */
     int32_t (*votes)[WARP];       /* the same, over the squares that only stage 0 needs */
     tile_state &state;
 
@@ -99,7 +98,7 @@ static __device__ __forceinline__ void run_first_stage(const tile_view &view, in
     }
 }
 
-/* Every stride-th tree, for places `first` to first + COUNT - 1 of the lists. */
+/* Every stride-th tree, for slots `first` to first + COUNT - 1 of the lists. */
 template <cvg_cascade_form FORM, int COUNT>
 static __device__ __forceinline__ void vote_listed(const tile_view &view, int first, int count,
                                                    int length, int root, int end, int stride)
@@ -124,7 +123,7 @@ static __device__ __forceinline__ void vote_listed(const tile_view &view, int fi
         atomicAdd(&view.votes[first + i][lane], group.votes[i]);
 }
 
-/* One stage for all of a tile's windows. `depth` is the longest list's length. The places are cut
+/* One stage for all of a tile's windows. `depth` is the longest list's length. The slots are cut
  * into as few groups as fit a thread, and the warps of a group share out the trees. */
 template <cvg_cascade_form FORM>
 static __device__ __forceinline__ void run_dense_stage(const tile_view &view, int warp,
@@ -132,7 +131,7 @@ static __device__ __forceinline__ void run_dense_stage(const tile_view &view, in
 {
     const int lane = threadIdx.x % WARP;
     const cvg_compiled_stage &stage = view.program.stages[stage_index];
-    const int halvings = 32 - __clz((depth - 1) / MOST_PLACES);
+    const int halvings = 32 - __clz((depth - 1) / MOST_SLOTS);
     const int slices = WARPS >> halvings;
     const int group = warp & ((1 << halvings) - 1);
     const int end = depth * (group + 1) >> halvings;
@@ -142,23 +141,23 @@ static __device__ __forceinline__ void run_dense_stage(const tile_view &view, in
         vote_listed<FORM, MOST_GROUP<FORM>>(view, first, end - first, length,
                                             stage.first_root + (warp >> halvings),
                                             stage.first_root + stage.root_count, slices);
-    while (MOST_GROUP<FORM> < MOST_PLACES && (first += MOST_GROUP<FORM>) < end);
+    while (MOST_GROUP<FORM> < MOST_SLOTS && (first += MOST_GROUP<FORM>) < end);
     if (warp == WARPS - 1)
         view.state.counts[(stage_index + 2) % 3][lane] = 0;
     __syncthreads();
 
     /* The lists are rewritten in place, so each round reads before any warp writes. */
-    for (int place = warp; place - warp < depth; place += WARPS) {
+    for (int slot = warp; slot - warp < depth; slot += WARPS) {
         listed_window window; /* with an initial value, ptxas 13.0 makes stage 0 slower */
-        if (place < length)
-            window = view.lists[place][lane];
+        if (slot < length)
+            window = view.lists[slot][lane];
         __syncthreads();
-        if (place >= depth)
+        if (slot >= depth)
             break;
-        const int32_t votes = view.votes[place][lane];
-        view.votes[place][lane] = 0;
-        if (place < length && cvg_stage_passes(&view.program, FORM, &stage, votes,
-                                               view.tile + window.offset, window.norm))
+        const int32_t votes = view.votes[slot][lane];
+        view.votes[slot][lane] = 0;
+        if (slot < length && cvg_stage_passes(&view.program, FORM, &stage, votes,
+                                              view.tile + window.offset, window.norm))
             view.pass_on(window, stage_index, votes);
     }
 }
@@ -214,7 +213,7 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
     extern __shared__ __align__(128) uint32_t tile[];
     __shared__ tile_state state;
     int index;
-    const cvg_level level = plan.grid.find_item(index);
+    const cvg_scan_level level = plan.grid.find_item(index);
     const cvg_program program = plan.scan.programs[level.step - 1];
     const cvg_tile_shape &shape = program.tile;
     const int across = cvg_ceil_div(level.cols, CVG_TILE_COLS);
@@ -222,7 +221,7 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
     const int first_row = index / across * shape.window_rows;
     const int rows = min(shape.window_rows, level.rows - first_row);
     const int x = segment * CVG_TILE_COLS * level.step;
-    const cvg_mat image = cvg_level_image(&level, &plan.scan.grey, plan.grid.pixels);
+    const cvg_mat image = cvg_level_image(&level.image, &plan.scan.grey, plan.grid.pixels);
     const int lane = threadIdx.x % WARP;
     const int warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0); /* known to be uniform */
     if (warp < 3)
@@ -232,7 +231,7 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
 
     await_earlier_work();
     build_tile(program, (const uint8_t *)image.data + first_row * level.step * image.step + x,
-               image.step, min(shape.cols - 1, level.width - x), rows, tile);
+               image.step, min(shape.cols - 1, level.image.width - x), rows, tile);
     const tile_view view = {plan.scan,
                             program,
                             level,
@@ -240,14 +239,14 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
                             first_row,
                             tile,
                             (listed_window(*)[WARP])(tile + cvg_tile_plane_words(&shape)),
-                            (int32_t(*)[WARP])(tile + shape.squares_row * shape.pitch),
+                            (int32_t (*)[WARP])(tile + shape.squares_row * shape.pitch),
                             state};
 #pragma unroll 1
     for (int top = warp * FIRST_GROUP; top < rows; top += WARPS * FIRST_GROUP)
         run_first_stage<FORM>(view, top, rows);
     __syncthreads();
-    for (int place = warp; place < rows; place += WARPS)
-        view.votes[place][lane] = 0;
+    for (int slot = warp; slot < rows; slot += WARPS)
+        view.votes[slot][lane] = 0;
 
     for (int stage = 1; stage < program.stage_count; stage++) {
         __syncthreads();
@@ -264,21 +263,21 @@ static __global__ __launch_bounds__(THREADS, 4) void scan_tiles(const scan_grid 
     }
 }
 
-int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *batch, void *stream)
+int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_level_group *group, void *stream)
 {
     static void (*const kernels[])(scan_grid) = {
-        scan_tiles<CVG_WHOLE_STUMPS>, scan_tiles<CVG_LBP_STUMPS>, scan_tiles<CVG_HAAR_TREES>,
+        scan_tiles<CVG_INTEGER_STUMPS>, scan_tiles<CVG_LBP_STUMPS>, scan_tiles<CVG_HAAR_TREES>,
         scan_tiles<CVG_LBP_TREES>};
     const cvg_program *const programs = scan->programs;
-    scan_grid plan = {*scan, {*batch, SMALLEST_FIRST}};
-    const auto blocks_of_level = [&](const cvg_level &level) {
+    scan_grid plan = {*scan, {*group, LAST_TO_FIRST}};
+    const auto blocks_of_level = [&](const cvg_scan_level &level) {
         return (size_t)cvg_ceil_div(level.cols, CVG_TILE_COLS) *
                cvg_ceil_div(level.rows, plan.scan.programs[level.step - 1].tile.window_rows);
     };
     /* A tile may be scanned with fewer rows than it has room for, which suits a small frame. */
     size_t blocks = plan.grid.share_out(blocks_of_level);
-    for (int rows = 32; rows >= 16 && blocks * batch->sharers < 8U * multiprocessor_count();
-         rows /= 2) {
+    for (int rows = 32;
+         rows >= 16 && blocks * group->concurrent_frames < 8U * multiprocessor_count(); rows /= 2) {
         for (cvg_program &program : plan.scan.programs)
             program.tile.window_rows = cvg_min(program.tile.window_rows, rows);
         blocks = plan.grid.share_out(blocks_of_level);

@@ -4,10 +4,13 @@
 
 #include "core/kernel.cuh"
 
+/* The items whose blocks take longest should start first. */
+enum item_order { FIRST_TO_LAST, LAST_TO_FIRST };
+
 /* A launch is quicker with a small argument, so a single frame has a grid of one. */
 template <typename Item, int CAPACITY>
 struct item_grid {
-    static_assert(CAPACITY <= 64, "find_item halves 64 places");
+    static_assert(CAPACITY <= 64, "find_item halves a range of 64");
     Item items[CAPACITY];
     uint32_t first_block[CAPACITY];
     int count;
@@ -24,10 +27,10 @@ struct item_grid {
         return blocks;
     }
 
-    void fill(const Item *given, int given_count)
+    void fill(const Item *given, int given_count, item_order order = FIRST_TO_LAST)
     {
         for (count = 0; count < given_count && count < CAPACITY; count++)
-            items[count] = given[count];
+            items[count] = given[order == FIRST_TO_LAST ? count : given_count - 1 - count];
     }
 
     /* This thread block's item, and its number among that item's blocks. */

@@ -4,7 +4,7 @@
 
 #include <atomic>
 
-#include "core/common.h"
+#include "core/arithmetic.h"
 
 enum { WARP = 32 };
 static const unsigned ALL_LANES = 0xFFFFFFFF;

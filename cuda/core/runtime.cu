@@ -1,7 +1,37 @@
 /* The CUDA runtime, as the C sources see it. */
 #include <stdio.h>
 
-#include "core/cuda_runtime_seam.h"
+#include "core/cuda_seam.h"
+
+int cvg_cuda_relax_capture(void)
+{
+    cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    cudaThreadExchangeStreamCaptureMode(&mode);
+    return mode;
+}
+
+void cvg_cuda_restore_capture(int mode)
+{
+    auto earlier = (cudaStreamCaptureMode)mode;
+    cudaThreadExchangeStreamCaptureMode(&earlier);
+}
+
+struct relaxed_capture {
+    const int mode = cvg_cuda_relax_capture();
+
+    ~relaxed_capture()
+    {
+        cvg_cuda_restore_capture(mode);
+    }
+};
+
+/* For a question whose failure is an answer. */
+static bool succeeds(cudaError_t error)
+{
+    if (error)
+        cvg_cuda_forget_error();
+    return !error;
+}
 
 cvg_status cvg_cuda_status(int error)
 {
@@ -25,10 +55,9 @@ const char *cvg_cuda_error_text(int error)
     return cudaGetErrorString((cudaError_t)error);
 }
 
-int cvg_cuda_version(int *version)
+int cvg_cuda_version(void)
 {
-    *version = CUDART_VERSION;
-    return cudaSuccess;
+    return CUDART_VERSION;
 }
 
 void cvg_cuda_forget_error(void)
@@ -77,11 +106,6 @@ int cvg_cuda_probe(void)
     return error;
 }
 
-int cvg_cuda_wait_for_gpu(void)
-{
-    return cudaDeviceSynchronize();
-}
-
 int cvg_cuda_locate(const void *address, int *gpu)
 {
     cudaPointerAttributes attributes;
@@ -109,6 +133,7 @@ int cvg_cuda_allocate(cvg_mat *mat)
 
 void cvg_cuda_free(void *data)
 {
+    const relaxed_capture relaxed;
     cudaPointerAttributes attributes;
     if (cudaPointerGetAttributes(&attributes, data))
         return;
@@ -116,6 +141,36 @@ void cvg_cuda_free(void *data)
         cudaFreeHost(data);
     else
         cudaFree(data);
+}
+
+bool cvg_cuda_has_pool(void)
+{
+    int gpu, supported;
+    return succeeds(cudaGetDevice(&gpu)) &&
+           succeeds(cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, gpu)) &&
+           supported;
+}
+
+int cvg_cuda_pool_allocate(void **data, size_t bytes, void *stream)
+{
+    const relaxed_capture relaxed;
+    return cudaMallocAsync(data, bytes, (cudaStream_t)stream);
+}
+
+int cvg_cuda_pool_free(void *data, void *stream)
+{
+    const relaxed_capture relaxed;
+    return cudaFreeAsync(data, (cudaStream_t)stream);
+}
+
+int cvg_cuda_pin(void *pages, size_t bytes)
+{
+    const relaxed_capture relaxed;
+    cudaPointerAttributes attributes;
+    const cudaError_t error = cudaPointerGetAttributes(&attributes, pages);
+    if (error || attributes.type == cudaMemoryTypeHost)
+        return error;
+    return cudaHostRegister(pages, bytes, cudaHostRegisterPortable);
 }
 
 int cvg_cuda_copy(const cvg_mat *src, const cvg_mat *dst, void *stream)
@@ -147,21 +202,23 @@ void *cvg_cuda_thread_stream(void)
 
 int cvg_cuda_stream_create(void **stream)
 {
-    cudaStream_t made = NULL;
+    cudaStream_t made = nullptr;
     const cudaError_t error = cudaStreamCreate(&made);
     *stream = made;
     return error;
 }
 
-int cvg_cuda_lane_create(void *parent, void **lane)
+int cvg_cuda_side_stream_create(int priority, void **stream)
 {
-    int priority;
-    cudaStream_t made = NULL;
-    cudaError_t error = cudaStreamGetPriority((cudaStream_t)parent, &priority);
-    if (!error)
-        error = cudaStreamCreateWithPriority(&made, cudaStreamNonBlocking, priority);
-    *lane = made;
+    cudaStream_t made = nullptr;
+    const cudaError_t error = cudaStreamCreateWithPriority(&made, cudaStreamNonBlocking, priority);
+    *stream = made;
     return error;
+}
+
+int cvg_cuda_stream_priority(void *stream, int *priority)
+{
+    return cudaStreamGetPriority((cudaStream_t)stream, priority);
 }
 
 int cvg_cuda_stream_follow(void *stream, void *event)
@@ -169,16 +226,22 @@ int cvg_cuda_stream_follow(void *stream, void *event)
     return cudaStreamWaitEvent((cudaStream_t)stream, (cudaEvent_t)event);
 }
 
-int cvg_cuda_stream_capturing(void *stream, bool *capturing)
+bool cvg_cuda_stream_is_captured(void *stream)
 {
-    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-    const cudaError_t error = cudaStreamIsCapturing((cudaStream_t)stream, &status);
-    *capturing = status != cudaStreamCaptureStatusNone;
-    return error;
+    cudaStreamCaptureStatus status;
+    return succeeds(cudaStreamIsCapturing((cudaStream_t)stream, &status)) &&
+           status != cudaStreamCaptureStatusNone;
+}
+
+bool cvg_cuda_stream_is_idle(void *stream)
+{
+    const relaxed_capture relaxed;
+    return succeeds(cudaStreamQuery((cudaStream_t)stream));
 }
 
 int cvg_cuda_stream_wait(void *stream)
 {
+    const relaxed_capture relaxed;
     return cudaStreamSynchronize((cudaStream_t)stream);
 }
 
@@ -189,7 +252,7 @@ void cvg_cuda_stream_destroy(void *stream)
 
 int cvg_cuda_event_create(void **event)
 {
-    cudaEvent_t made = NULL;
+    cudaEvent_t made = nullptr;
     const cudaError_t error = cudaEventCreateWithFlags(&made, cudaEventDisableTiming);
     *event = made;
     return error;
@@ -197,21 +260,18 @@ int cvg_cuda_event_create(void **event)
 
 int cvg_cuda_event_record(void *event, void *stream)
 {
-    bool capturing;
-    const int error = cvg_cuda_stream_capturing(stream, &capturing);
-    if (error)
-        return error;
-    return cudaEventRecordWithFlags((cudaEvent_t)event, (cudaStream_t)stream,
-                                    capturing ? cudaEventRecordExternal : cudaEventRecordDefault);
+    return cudaEventRecord((cudaEvent_t)event, (cudaStream_t)stream);
 }
 
-int cvg_cuda_event_mark(void *event, void *stream)
+int cvg_cuda_event_record_in_replays(void *event, void *stream)
 {
-    return cudaEventRecord((cudaEvent_t)event, (cudaStream_t)stream);
+    return cudaEventRecordWithFlags((cudaEvent_t)event, (cudaStream_t)stream,
+                                    cudaEventRecordExternal);
 }
 
 int cvg_cuda_event_poll(void *event, bool *done)
 {
+    const relaxed_capture relaxed;
     const cudaError_t error = cudaEventQuery((cudaEvent_t)event);
     *done = error == cudaSuccess;
     if (error != cudaErrorNotReady)
@@ -222,6 +282,7 @@ int cvg_cuda_event_poll(void *event, bool *done)
 
 int cvg_cuda_event_wait(void *event)
 {
+    const relaxed_capture relaxed;
     return cudaEventSynchronize((cudaEvent_t)event);
 }
 

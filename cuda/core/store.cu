@@ -2,7 +2,7 @@
  * a captured graph keeps the bytes themselves. */
 #include <string.h>
 
-#include "core/cuda_runtime_seam.h"
+#include "core/cuda_seam.h"
 #include "core/kernel.cuh"
 
 enum { THREADS = 256, FEW_WORDS = 256, MOST_WORDS = 4088 };

@@ -1,6 +1,6 @@
 /* The walk that both tensor-core engines share. A thread block loads a tile 256 bytes wide, with
  * its halo and borders, into shared memory. Each warp then goes down 64 bytes of it, 16 rows a
- * step, treating an interleaved row as plain bytes whose neighbours lie a pixel apart. */
+ * step, treating an interleaved row as inside bytes whose neighbours lie a pixel apart. */
 #ifndef CVG_CUDA_FILTER_BYTE_TILE_CUH
 #define CVG_CUDA_FILTER_BYTE_TILE_CUH
 
@@ -14,7 +14,7 @@ enum {
     CHUNK = 16,
     STRIP_BYTES = 64,
     STEP_ROWS = 16,
-    USUAL_STEPS = 4,
+    DEFAULT_STEPS = 4,
     MOST_STEPS = 6,
     TILE_WARPS = 4,
     TILE_THREADS = TILE_WARPS * WARP,
@@ -22,12 +22,12 @@ enum {
     STAGING_PITCH = STRIP_BYTES + CHUNK
 };
 
-struct band_plan {
+struct tile_plan {
     cvg_footprint footprint;
     cvg_border border_x, border_y;
     uint8_t border_value[4];
     unsigned kept_channels;
-    float scale[4], delta[4]; /* by a byte's place in its word */
+    float scale[4], delta[4]; /* by a byte's index in its word */
     const uint4 *fragments;
     int row_bias;
     int steps;
@@ -35,8 +35,8 @@ struct band_plan {
 };
 
 template <int FRAMES>
-struct band_grid {
-    band_plan plan;
+struct tile_grid {
+    tile_plan plan;
     item_grid<cvg_filter_frame, FRAMES> frames;
 };
 
@@ -65,7 +65,7 @@ static __device__ __forceinline__ uint4 load_unaligned(const uint8_t *bytes)
 }
 
 /* Bytes `begin` to `end` of every row, one at a time. A thread keeps to one column. */
-static __device__ __forceinline__ void load_edge(const band_plan &plan, const cvg_mat &src,
+static __device__ __forceinline__ void load_edge(const tile_plan &plan, const cvg_mat &src,
                                                  int begin, int end, int top, int rows,
                                                  uint8_t *tile, int pitch)
 {
@@ -81,7 +81,7 @@ static __device__ __forceinline__ void load_edge(const band_plan &plan, const cv
     const int column = cvg_parent_column(&src, x, plan.border_x);
     const uint8_t *const in = cvg_parent_origin(&src) + column * src.channels + channel;
     const uint8_t constant = *(const uint32_t *)plan.border_value >> 8 * channel;
-    const bool plain = top >= -src.parent.top && top + rows <= src.rows + src.parent.bottom;
+    const bool inside = top >= -src.parent.top && top + rows <= src.rows + src.parent.bottom;
 #pragma unroll 1
     for (int first = threadIdx.x >> shift; first < rows; first += BATCH * stride) {
         int ys[BATCH];
@@ -90,7 +90,7 @@ static __device__ __forceinline__ void load_edge(const band_plan &plan, const cv
         for (int i = 0; i < BATCH; i++)
             ys[i] = top + min(first + i * stride, rows - 1) + src.parent.top;
 #pragma unroll
-        for (int i = 0; i < BATCH && !plain; i++)
+        for (int i = 0; i < BATCH && !inside; i++)
             ys[i] = cvg_parent_row(&src, ys[i] - src.parent.top, plan.border_y);
 #pragma unroll
         for (int i = 0; i < BATCH; i++)
@@ -111,10 +111,10 @@ static __device__ __noinline__ uint4 constant_chunk(uint32_t pixel, int channels
     return make_uint4(words[0], words[1], words[2], words[3]);
 }
 
-/* Chunks that lie inside the parent's row move whole, and the rest, less than 128 bytes a side, by
+/* Chunks that lie inside the parent's row move as one, and the rest, less than 128 bytes a side, by
  * bytes. What no tap reaches is left as it is. */
 template <int HALO>
-static __device__ __forceinline__ void load_tile(const band_plan &plan, const cvg_mat &src, int x,
+static __device__ __forceinline__ void load_tile(const tile_plan &plan, const cvg_mat &src, int x,
                                                  int y, uint8_t *tile)
 {
     enum { PITCH = tile_pitch(HALO), CHUNKS = TILE_BYTES / CHUNK + 2 * HALO };
@@ -128,22 +128,22 @@ static __device__ __forceinline__ void load_tile(const band_plan &plan, const cv
     const int begin = x - box.anchor_x * channels;
     const int end =
         min(x + TILE_BYTES, src.cols * channels) + (box.width - 1 - box.anchor_x) * channels;
-    const int whole_begin = max(begin, slack - left + CHUNK - 1) & -CHUNK;
-    const int whole_end =
-        max(whole_begin,
+    const int chunks_begin = max(begin, slack - left + CHUNK - 1) & -CHUNK;
+    const int chunks_end =
+        max(chunks_begin,
             min(end + CHUNK - 1, (src.cols + src.parent.right) * channels - slack) & -CHUNK);
     const int top = y - box.anchor_y;
     const int rows = min(plan.steps * STEP_ROWS, src.rows - y) + box.height - 1;
     const uint8_t *const origin = cvg_parent_origin(&src);
     const auto row_at = [&](int row) {
         const int at = cvg_parent_row(&src, top + row, plan.border_y);
-        return at < 0 ? NULL : origin + at * src.step;
+        return at < 0 ? nullptr : origin + at * src.step;
     };
     tile += HALO * CHUNK - x;
 
     const int at = x + ((int)threadIdx.x % CHUNKS - HALO) * CHUNK;
     const int first_row = threadIdx.x / CHUNKS;
-    const bool has_chunk = first_row < ROUND_ROWS && at >= whole_begin && at < whole_end;
+    const bool has_chunk = first_row < ROUND_ROWS && at >= chunks_begin && at < chunks_end;
     const bool inner_rows = top >= -src.parent.top && top + rows <= src.rows + src.parent.bottom;
     const auto prefetch = [&](int from) {
         prefetch_area(src, {x / channels, from, min(TILE_BYTES / channels, src.cols - x / channels),
@@ -184,8 +184,8 @@ static __device__ __forceinline__ void load_tile(const band_plan &plan, const cv
     __pipeline_commit();
 
 #pragma unroll 1
-    for (int side = begin >= whole_begin; side <= (whole_end < end); side++)
-        load_edge(plan, src, side ? whole_end : begin, side ? end : whole_begin, top, rows, tile,
+    for (int side = begin >= chunks_begin; side <= (chunks_end < end); side++)
+        load_edge(plan, src, side ? chunks_end : begin, side ? end : chunks_begin, top, rows, tile,
                   PITCH);
     __pipeline_wait_prior(0);
     if (y + plan.rows_ahead < src.rows) /* keeps memory busy while this tile is computed */
@@ -217,7 +217,7 @@ static __device__ __noinline__ void store_unaligned(const uint8_t *staging, uint
  * 8 c + r takes chunk c of rows r and r + 8. */
 template <int PITCH>
 struct strip_writer {
-    const band_plan &plan;
+    const tile_plan &plan;
     const cvg_mat &dst;
     uint8_t *staging;
     const uint8_t *centre; /* the input under this lane's first chunk */
@@ -297,26 +297,26 @@ struct strip_writer {
     }
 };
 
-/* An Engine is made from the plan, has HALO chunks on each side and EXTRA_ROWS below, and its run()
- * takes the strip's first input byte, halo included, and the writer.
+/* A Products is made from the plan, has HALO chunks on each side and EXTRA_ROWS below, and its
+ * run() takes the strip's first input byte, halo included, and the writer.
  *
  * Do not cap the registers: ptxas 13.0 has lost operands of mma when made to spill here. */
-template <typename Engine, int FRAMES>
-static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const band_grid<FRAMES> grid)
+template <typename Products, int FRAMES>
+static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const tile_grid<FRAMES> grid)
 {
-    enum { PITCH = tile_pitch(Engine::HALO) };
+    enum { PITCH = tile_pitch(Products::HALO) };
     extern __shared__ __align__(16) uint8_t tile[];
     __shared__ __align__(16) uint8_t staging[TILE_WARPS][STEP_ROWS * STAGING_PITCH];
     const int warp = threadIdx.x / WARP;
-    const band_plan &plan = grid.plan;
+    const tile_plan &plan = grid.plan;
     int index;
     const cvg_filter_frame &frame = grid.frames.find_item(index);
     const cvg_mat &dst = frame.dst;
     const int tile_x = (unsigned)index % tiles_across(dst) * TILE_BYTES;
     const int y = (unsigned)index / tiles_across(dst) * plan.steps * STEP_ROWS;
     const int x = tile_x + warp * STRIP_BYTES;
-    const Engine engine(plan);
-    load_tile<Engine::HALO>(plan, frame.src, tile_x, y, tile);
+    const Products products(plan);
+    load_tile<Products::HALO>(plan, frame.src, tile_x, y, tile);
 
     const uint8_t *const strip = tile + warp * STRIP_BYTES;
     const int row = threadIdx.x % 8;
@@ -326,7 +326,7 @@ static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const band_g
                                   dst,
                                   staging[warp],
                                   strip + (plan.footprint.anchor_y + row) * PITCH +
-                                      Engine::HALO * CHUNK + chunk_x,
+                                      Products::HALO * CHUNK + chunk_x,
                                   (uint8_t *)dst.data + (y + row) * dst.step + x + chunk_x,
                                   length,
                                   min(plan.steps * STEP_ROWS, dst.rows - y),
@@ -335,24 +335,24 @@ static __global__ __launch_bounds__(TILE_THREADS) void filter_bytes(const band_g
     if (plan.kept_channels)
         writer.choose_kept_bytes(x + chunk_x);
     if (writer.length > 0)
-        engine.run(strip, writer);
+        products.run(strip, writer);
 }
 
-struct band_job {
+struct tensor_job {
     const cvg_filter_pass &pass;
-    const cvg_band_taps &taps;
+    const cvg_tensor_taps &taps;
     cvg_filter_frames frames;
     void *stream;
 };
 
-template <typename Engine, int FRAMES>
-static int launch_frames(const band_job &job)
+template <typename Products, int FRAMES>
+static int launch_frames(const tensor_job &job)
 {
     const cvg_filter_pass &pass = job.pass;
-    const cvg_band_taps &taps = job.taps;
-    band_grid<FRAMES> grid;
+    const cvg_tensor_taps &taps = job.taps;
+    tile_grid<FRAMES> grid;
     grid.frames.fill(job.frames.items, job.frames.count);
-    band_plan &plan = grid.plan;
+    tile_plan &plan = grid.plan;
     plan = {pass.footprint,
             pass.border_x,
             pass.border_y,
@@ -362,7 +362,7 @@ static int launch_frames(const band_job &job)
             {},
             (const uint4 *)taps.fragments,
             taps.row_bias,
-            USUAL_STEPS,
+            DEFAULT_STEPS,
             0};
     for (int i = 0; i < 4; i++) {
         plan.border_value[i] = (uint8_t)pass.border_value[i];
@@ -376,11 +376,11 @@ static int launch_frames(const band_job &job)
         });
     };
     const auto bytes = [](int steps) {
-        return (size_t)(steps * STEP_ROWS + Engine::EXTRA_ROWS) * tile_pitch(Engine::HALO);
+        return (size_t)(steps * STEP_ROWS + Products::EXTRA_ROWS) * tile_pitch(Products::HALO);
     };
     /* Shorter tiles spread a small frame over the GPU, and taller ones can save a second round. */
     static const int resident =
-        resident_blocks(filter_bytes<Engine, FRAMES>, TILE_THREADS, bytes(USUAL_STEPS));
+        resident_blocks(filter_bytes<Products, FRAMES>, TILE_THREADS, bytes(DEFAULT_STEPS));
     const size_t multiprocessors = multiprocessor_count();
     while (plan.steps > 1 && blocks(plan.steps) < 2 * multiprocessors)
         plan.steps /= 2;
@@ -393,17 +393,18 @@ static int launch_frames(const band_job &job)
         STEP_ROWS;
     /* A frame of four tiles for each multiprocessor ends sooner if none of them can take five. */
     static const size_t too_much_for_five =
-        resident > 4 ? shared_bytes_each(filter_bytes<Engine, FRAMES>, TILE_THREADS, 5) + 1024 : 0;
+        resident > 4 ? shared_bytes_each(filter_bytes<Products, FRAMES>, TILE_THREADS, 5) + 1024
+                     : 0;
     const bool four_each = count > 3 * multiprocessors && count <= 4 * multiprocessors;
-    return launch(filter_bytes<Engine, FRAMES>, count, TILE_THREADS,
+    return launch(filter_bytes<Products, FRAMES>, count, TILE_THREADS,
                   max(bytes(plan.steps), four_each ? too_much_for_five : 0), grid, job.stream);
 }
 
-template <typename Engine>
-static int launch_band(const band_job &job)
+template <typename Products>
+static int launch_tiles(const tensor_job &job)
 {
-    return job.frames.count == 1 ? launch_frames<Engine, 1>(job)
-                                 : launch_frames<Engine, CVG_MOST_TOGETHER>(job);
+    return job.frames.count == 1 ? launch_frames<Products, 1>(job)
+                                 : launch_frames<Products, CVG_MOST_TOGETHER>(job);
 }
 
 #endif

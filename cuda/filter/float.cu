@@ -68,13 +68,13 @@ static __device__ __forceinline__ T rounded(Sum value, bool half_up)
 {
     if (T(0.5) != 0)
         return (T)value;
-    const int whole = half_up                        ? (int)(value + Sum(0.5))
-                      : sizeof(Sum) == sizeof(float) ? __float2int_rn(value)
-                                                     : __double2int_rn(value);
+    const int nearest = half_up                        ? (int)(value + Sum(0.5))
+                        : sizeof(Sum) == sizeof(float) ? __float2int_rn(value)
+                                                       : __double2int_rn(value);
     if (sizeof(T) == sizeof(int))
-        return (T)whole;
+        return (T)nearest;
     const int low = T(-1) < 0 ? INT16_MIN : 0;
-    return (T)min(max(whole, low), low + (sizeof(T) == 1 ? UINT8_MAX : UINT16_MAX));
+    return (T)min(max(nearest, low), low + (sizeof(T) == 1 ? UINT8_MAX : UINT16_MAX));
 }
 
 /* A zero tap is skipped, so that it cannot spread a NaN. A predicate costs less than a branch. */
@@ -96,8 +96,7 @@ template <typename Sum, typename Input>
 static __device__ __forceinline__ void run_taps(Input input, const Sum *taps, int count,
                                                 Sum (&sums)[RUN])
 {
-    struct __align__(16) chunk
-    {
+    struct __align__(16) chunk {
         Sum taps[CVG_TAP_CHUNK];
     };
     Sum window[RUN - 1 + CVG_TAP_CHUNK];
@@ -172,10 +171,10 @@ static __device__ __forceinline__ void fill_tile(const float_plan &plan, const c
     typedef typename Form::Sum Sum;
     const cvg_filter_pass &pass = plan.pass;
 
-    const bool plain = y >= -src.parent.top && y + rows <= src.rows + src.parent.bottom &&
-                       src.step <= INT32_MAX &&
-                       (pass.border_x != CVG_BORDER_CONSTANT || (x >= 0 && x + cols <= src.cols));
-    if (!plain) {
+    const bool inside = y >= -src.parent.top && y + rows <= src.rows + src.parent.bottom &&
+                        src.step <= INT32_MAX &&
+                        (pass.border_x != CVG_BORDER_CONSTANT || (x >= 0 && x + cols <= src.cols));
+    if (!inside) {
         for (int row = threadIdx.x; row < rows; row += Form::THREADS)
             table[row] = cvg_parent_row(&src, y + row, pass.border_y);
         __syncthreads();
@@ -192,7 +191,7 @@ static __device__ __forceinline__ void fill_tile(const float_plan &plan, const c
     Sum *const out = tile + top * Form::PITCH + element;
     with_type<Sum>(src.depth, [&](auto pixel) {
         typedef decltype(pixel) T;
-        if (plain) {
+        if (inside) {
             const int step = (int)src.step;
             const char *const in =
                 (const char *)((const T *)src.data + offset) + (ptrdiff_t)(y + top) * step;

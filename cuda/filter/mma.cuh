@@ -1,4 +1,5 @@
-/* The tensor-core instructions of the 8-bit filters. src/filter/band.c describes the layouts. */
+/* The tensor-core instructions of the 8-bit filters. src/filter/tensor_taps.c describes the
+ * layouts. */
 #ifndef CVG_CUDA_FILTER_MMA_CUH
 #define CVG_CUDA_FILTER_MMA_CUH
 

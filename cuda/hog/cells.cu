@@ -35,10 +35,10 @@ static __device__ void normalise(const cvg_hog_geometry &hog, float *values)
 static __device__ __forceinline__ cvg_hog_area find_tile(const cells_plan &plan)
 {
     const cvg_hog_job &job = plan.job;
-    if (job.places) {
-        const int per_place = cvg_hog_tile_count(plan.tile.blocks, job.hog.window_blocks);
-        return cvg_hog_area_of_tile(cvg_hog_area_of_place(&job, blockIdx.x / per_place),
-                                    plan.tile.blocks, blockIdx.x % per_place);
+    if (job.locations) {
+        const int per_location = cvg_hog_tile_count(plan.tile.blocks, job.hog.window_blocks);
+        return cvg_hog_area_of_tile(cvg_hog_area_of_location(&job, blockIdx.x / per_location),
+                                    plan.tile.blocks, blockIdx.x % per_location);
     }
     int index;
     const cvg_hog_area &area = plan.grid.find_item(index);
@@ -114,7 +114,7 @@ static __global__ __launch_bounds__(THREADS, RESIDENT_BLOCKS) void hog_cells(con
 
 static cvg_size pitch_of(const cvg_hog_job &job)
 {
-    const cvg_size step = job.places ? job.hog.block_step : cvg_size{1, 1};
+    const cvg_size step = job.locations ? job.hog.block_step : cvg_size{1, 1};
     return {job.hog.pitch.width * step.width, job.hog.pitch.height * step.height};
 }
 
@@ -135,7 +135,8 @@ static int64_t votes_in(const cvg_hog_job &job, cvg_hog_tile tile)
 static cvg_hog_tile largest_tile(const cvg_hog_job &job)
 {
     const int wanted = cvg_max(THREADS / (job.hog.values / job.hog.bins), 1);
-    const int across = cvg_min(cvg_min(wanted, 16), job.places ? job.hog.window_blocks.width : 16);
+    const int across =
+        cvg_min(cvg_min(wanted, 16), job.locations ? job.hog.window_blocks.width : 16);
     const cvg_size full = {across, wanted / across};
     for (cvg_size blocks = full; blocks.width;) {
         const cvg_hog_tile tile = tile_with_votes(job, blocks);
@@ -154,7 +155,7 @@ static size_t set_tile(cells_plan &plan, cvg_hog_tile tile)
 {
     plan.tile = tile;
     plan.vote_count = (int)votes_in(plan.job, tile);
-    return (size_t)plan.job.place_count *
+    return (size_t)plan.job.location_count *
                cvg_hog_tile_count(tile.blocks, plan.job.hog.window_blocks) +
            plan.grid.share_out([&](const cvg_hog_area &area) {
                return cvg_hog_tile_count(tile.blocks, area.count);
@@ -180,10 +181,10 @@ int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stre
                              job->hog.values / job->hog.bins <= THREADS;
     /* Quarter tiles spread a small frame over the GPU, and their votes are made sooner. */
     if (plan.vote_count &&
-        4 * blocks * areas.sharers <= (size_t)RESIDENT_BLOCKS * multiprocessor_count()) {
-        const cvg_size whole = plan.tile.blocks;
-        blocks = set_tile(plan, tile_with_votes(*job, {cvg_ceil_div(whole.width, 2),
-                                                       cvg_ceil_div(whole.height, 2)}));
+        4 * blocks * areas.concurrent_frames <= (size_t)RESIDENT_BLOCKS * multiprocessor_count()) {
+        const cvg_size full = plan.tile.blocks;
+        blocks = set_tile(plan, tile_with_votes(*job, {cvg_ceil_div(full.width, 2),
+                                                       cvg_ceil_div(full.height, 2)}));
     }
     return launch(shared_bins ? hog_cells<true> : hog_cells<false>, blocks, THREADS,
                   shared_bytes(plan, shared_bins), plan, stream);

@@ -1,11 +1,11 @@
-/* Descriptors of crops. Several stand side by side in one band, a cell apart: that gap holds the
+/* Descriptors of crops. Several stand side by side in one tile, a cell apart: that gap holds the
  * column beyond each side. */
-#include "hog/band_walk.cuh"
+#include "hog/column_votes.cuh"
 
 struct crops_plan {
     cvg_hog_job job;
     cvg_hog_crops crops;
-    int slot_cells, in_a_band;
+    int slot_cells, in_a_tile;
 };
 
 template <int BYTES>
@@ -13,8 +13,8 @@ static __global__ __launch_bounds__(THREADS, 2) void describe_crops(const crops_
 {
     const cvg_hog_job &job = plan.job;
     const cvg_size blocks = job.hog.window_blocks;
-    const int first = blockIdx.x * plan.in_a_band;
-    const int count = min(plan.in_a_band, plan.crops.count - first);
+    const int first = blockIdx.x * plan.in_a_tile;
+    const int count = min(plan.in_a_tile, plan.crops.count - first);
     const int team = threadIdx.x / TEAM;
     const int slot = min(team / plan.slot_cells, count - 1);
     const int block = team - slot * plan.slot_cells;
@@ -31,14 +31,14 @@ static __global__ __launch_bounds__(THREADS, 2) void describe_crops(const crops_
                            plan.crops.channels,
                            CVG_MEMORY_DEVICE,
                            {crop.left, crop.top, crop.right, crop.bottom},
-                           NULL};
+                           nullptr};
     float *const out = job.out.values + (first + slot) * job.out.step +
                        block * CVG_HOG_VALUES * (job.by_rows ? 1 : blocks.height);
-    walk_band<BYTES, false>(job, image,
+    walk_tile<BYTES, false>(job, image,
                             {{min(max(x, -1), width), 0},
                              blocks.height,
                              count * plan.slot_cells - 2,
-                             block < blocks.width ? out : NULL,
+                             block < blocks.width ? out : nullptr,
                              (size_t)CVG_HOG_VALUES * (job.by_rows ? blocks.width : 1)});
 }
 
@@ -49,5 +49,5 @@ int cvg_launch_hog_crops(const cvg_hog_job *job, cvg_hog_crops crops, void *stre
     return launch(crops.channels == 1 ? describe_crops<1>
                   : crops.in_words    ? describe_crops<4>
                                       : describe_crops<3>,
-                  cvg_ceil_div(crops.count, plan.in_a_band), THREADS, 0, plan, stream);
+                  cvg_ceil_div(crops.count, plan.in_a_tile), THREADS, 0, plan, stream);
 }

@@ -1,12 +1,12 @@
-/* Descriptors from a grid. Writing them is the floor, so a thread keeps one place in the descriptor
- * and copies it for several neighbouring windows, which find their blocks in L1. */
+/* Descriptors from a grid. Writing them is the floor, so a thread keeps one position in the
+ * descriptor and copies it for several neighbouring windows, which find their blocks in L1. */
 #include "core/kernel.cuh"
 #include "hog/windows.h"
 
 enum { THREADS = 256, WINDOWS = 8 };
 
 struct gather_plan {
-    cvg_descriptor_plan descriptors;
+    cvg_gather_plan descriptors;
     int units, pieces; /* in a descriptor: of Unit, and of THREADS of them */
 };
 
@@ -14,7 +14,7 @@ template <typename Unit>
 static __global__ __launch_bounds__(THREADS) void gather_descriptors(const gather_plan gather)
 {
     __shared__ const char *origins[WINDOWS];
-    const cvg_descriptor_plan &plan = gather.descriptors;
+    const cvg_gather_plan &plan = gather.descriptors;
     const int first = blockIdx.x / gather.pieces * WINDOWS;
     const int unit = blockIdx.x % gather.pieces * THREADS + threadIdx.x;
     const int block_units = plan.hog.values * sizeof(float) / sizeof(Unit);
@@ -37,7 +37,7 @@ static __global__ __launch_bounds__(THREADS) void gather_descriptors(const gathe
             ((Unit *)((char *)plan.out.data + window * plan.out.step))[unit] = values[i];
 }
 
-int cvg_launch_hog_descriptors(const cvg_descriptor_plan *plan, void *stream)
+int cvg_launch_hog_descriptors(const cvg_gather_plan *plan, void *stream)
 {
     const bool quads = plan->hog.values % 4 == 0 && rows_aligned(plan->blocks, sizeof(float4)) &&
                        rows_aligned(plan->out, sizeof(float4));

@@ -5,18 +5,18 @@
 #include "detect/level_grid.cuh"
 #include "hog/windows.h"
 
-enum { WARPS = 4, THREADS = WARPS * WARP, LANE_VALUES = 4, MOST_BAND = 4 * WARP, AHEAD = 4 };
+enum { WARPS = 4, THREADS = WARPS * WARP, LANE_VALUES = 4, LONGEST_RUN = 4 * WARP, AHEAD = 4 };
 
 struct scores_grid {
     cvg_score_plan plan;
-    int band; /* positions that a warp takes */
+    int run_length; /* positions that a warp takes */
     level_grid grid;
 };
 
 /* A window's rows are block_step apart in the grid, so a warp streams down one such phase of it. Of
  * the positions there, the windows are those on the window step. */
 static __host__ __device__ int positions_in_phase(const cvg_hog_geometry &hog,
-                                                  const cvg_level &level, int phase)
+                                                  const cvg_scan_level &level, int phase)
 {
     return cvg_hog_fitting((level.rows - 1) * hog.window_step.height + 1 - phase, 1,
                            hog.block_step.height);
@@ -43,7 +43,7 @@ static __device__ __forceinline__ void add_slice(const float *rows, size_t step,
     const int lane = threadIdx.x % WARP;
     float ahead[AHEAD][LANE_VALUES];
     int loaded = 0;
-    const auto load = [&](float(&values)[LANE_VALUES]) {
+    const auto load = [&](float (&values)[LANE_VALUES]) {
 #pragma unroll
         for (int i = 0; i < LANE_VALUES; i++)
             values[i] = __ldg(rows + offsets[i]);
@@ -53,7 +53,7 @@ static __device__ __forceinline__ void add_slice(const float *rows, size_t step,
     for (int i = 0; i < AHEAD; i++)
         load(ahead[i]);
     float pending[TAPS] = {}; /* [k] has had rows 0 to k of its window */
-    const auto take = [&](float(&values)[LANE_VALUES], int taps) {
+    const auto take = [&](float (&values)[LANE_VALUES], int taps) {
 #pragma unroll
         for (int k = TAPS - 1; k >= 0; k--) {
             float sum = k ? pending[k - 1] : 0;
@@ -87,26 +87,26 @@ template <int TAPS>
 static __global__ __launch_bounds__(THREADS) void score_windows(const scores_grid scores)
 {
     __shared__ __align__(16) float sums[WARPS][WARP][WARP + 4];
-    __shared__ float all_totals[WARPS][MOST_BAND];
+    __shared__ float all_totals[WARPS][LONGEST_RUN];
     const cvg_score_plan &plan = scores.plan;
     const cvg_hog_geometry &hog = plan.hog;
     const int lane = threadIdx.x % WARP;
     const int warp = threadIdx.x / WARP;
     int index;
-    const cvg_level level = scores.grid.find_item(index);
+    const cvg_scan_level level = scores.grid.find_item(index);
     const int across = cvg_ceil_div(level.cols, WARPS);
     const int col = index % across * WARPS + warp;
     const int phase = index / across % hog.block_step.height;
-    const int first = index / across / hog.block_step.height * scores.band;
-    const int count = min(scores.band, positions_in_phase(hog, level, phase) - first);
+    const int first = index / across / hog.block_step.height * scores.run_length;
+    const int count = min(scores.run_length, positions_in_phase(hog, level, phase) - first);
     await_earlier_work();
     if (col >= level.cols || count <= 0)
         return;
 
     const size_t grid_step = cvg_hog_grid_step(
-        &hog, plan.grids, cvg_hog_grid_size(&hog, level.width, level.height).width);
+        &hog, plan.grids, cvg_hog_grid_size(&hog, level.image.width, level.image.height).width);
     const size_t step = grid_step * hog.block_step.height;
-    const float *const top = plan.grids.values + level.grid_offset + phase * grid_step +
+    const float *const top = cvg_hog_grid_of_level(plan.grids, &level) + phase * grid_step +
                              first * step + (size_t)col * hog.window_step.width * hog.values;
     const int row_values = hog.window_blocks.width * hog.values;
     float *const totals = all_totals[warp];
@@ -140,19 +140,20 @@ static __global__ __launch_bounds__(THREADS) void score_windows(const scores_gri
     }
 }
 
-int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_pyramid_batch *batch, void *stream)
+int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_level_group *group, void *stream)
 {
     const cvg_hog_geometry &hog = plan->hog;
-    scores_grid scores = {*plan, MOST_BAND, {*batch, LARGEST_FIRST}};
-    const auto blocks_of_level = [&](const cvg_level &level) {
+    scores_grid scores = {*plan, LONGEST_RUN, {*group, FIRST_TO_LAST}};
+    const auto blocks_of_level = [&](const cvg_scan_level &level) {
         return (size_t)cvg_ceil_div(level.cols, WARPS) * hog.block_step.height *
-               cvg_ceil_div(positions_in_phase(hog, level, 0), scores.band);
+               cvg_ceil_div(positions_in_phase(hog, level, 0), scores.run_length);
     };
-    /* Every band loads a window's height again, so bands are short only to fill the GPU. */
+    /* Every run loads a window's height again, so runs are short only to fill the GPU. */
     size_t blocks;
-    for (;; scores.band /= 2) {
+    for (;; scores.run_length /= 2) {
         blocks = scores.grid.share_out(blocks_of_level);
-        if (scores.band == WARP || blocks * batch->sharers >= 8U * multiprocessor_count())
+        if (scores.run_length == WARP ||
+            blocks * group->concurrent_frames >= 8U * multiprocessor_count())
             break;
     }
     const int rows = hog.window_blocks.height;

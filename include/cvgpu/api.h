@@ -1,8 +1,14 @@
-/* The version, and the macros that the other headers are written with. */
+/* The version, and the macros that the other headers are written with.
+ *
+ * A struct that may grow begins with `struct_size`, and never ends in padding. Parameters are
+ * filled by an exported _init function, which is given the caller's sizeof and sets `stamp`: a
+ * struct that did not start there is refused. An exported _query function fills as much of its
+ * output as the caller's `struct_size` says. In C and C++, the inline forms beside them pass the
+ * size. */
 #ifndef CVGPU_API_H
 #define CVGPU_API_H
 
-#define CVG_VERSION "0.1.0"
+#define CVG_VERSION "0.2.0"
 
 #define CVG_API __attribute__((visibility("default")))
 

@@ -1,7 +1,7 @@
 /* Haar and LBP cascades, with the boxes of cv::CascadeClassifier::detectMultiScale.
  *
  *   models  new-format XML, old-format XML and .nvbin, told apart by their content
- *   frames  8UC1, 8UC3 (BGR), 8UC4 (BGRA); a ROI is a whole image
+ *   frames  8UC1, 8UC3 (BGR), 8UC4 (BGRA); a ROI's parent is not read
  *
  * docs/cascades.md lists the limits. */
 #ifndef CVGPU_CASCADE_H
@@ -15,20 +15,26 @@ CVG_BEGIN_C
 
 typedef struct cvg_cascade_params {
     size_t struct_size;
+    unsigned stamp;
     int device;
 } cvg_cascade_params;
 
+/* The automatic device. */
+CVG_API cvg_status cvg_cascade_params_init(cvg_cascade_params *params, size_t size);
+
 static inline cvg_cascade_params cvg_cascade_defaults(void)
 {
-    const cvg_cascade_params params = {sizeof params, CVG_DEVICE_AUTO};
+    cvg_cascade_params params;
+    cvg_cascade_params_init(&params, sizeof params);
     return params;
 }
 
-/* The arguments of detectMultiScale, with its defaults. */
+/* The arguments of detectMultiScale. */
 typedef struct cvg_scan_params {
     size_t struct_size;
-    double scale_factor; /* above 1 */
+    unsigned stamp;
     int min_neighbors;   /* a box needs more windows than this; 0 gives the windows ungrouped */
+    double scale_factor; /* above 1 */
     cvg_size min_size;
     cvg_size max_size; /* a side of 0 means the frame's size */
     bool equalize;     /* the grey frame's histogram first, as cv::equalizeHist does */
@@ -36,9 +42,13 @@ typedef struct cvg_scan_params {
     int max_count; /* if above 0, only so many boxes: those with most neighbours, then best score */
 } cvg_scan_params;
 
+/* 3 neighbours, a factor of 1.1, and 0 or false for the rest. */
+CVG_API cvg_status cvg_scan_params_init(cvg_scan_params *params, size_t size);
+
 static inline cvg_scan_params cvg_scan_defaults(void)
 {
-    const cvg_scan_params params = {sizeof params, 1.1, 3, {0, 0}, {0, 0}, false, false, 0};
+    cvg_scan_params params;
+    cvg_scan_params_init(&params, sizeof params);
     return params;
 }
 
@@ -59,16 +69,24 @@ CVG_API cvg_status cvg_cascade_create(const cvg_cascade_params *params,
                                       const cvg_haar_records *records, cvg_cascade **cascade);
 
 /* By the extension: .xml for cv::CascadeClassifier, or .nvbin (Haar only). The file appears only
- * when it is whole. */
+ * when it is complete. */
 CVG_API cvg_status cvg_cascade_save(const cvg_cascade *cascade, const char *path);
 
 typedef struct cvg_cascade_info {
+    size_t struct_size;
     bool lbp, tilted;
     cvg_size window;
     int stages, trees, nodes;
 } cvg_cascade_info;
 
-CVG_API cvg_status cvg_cascade_get_info(const cvg_cascade *cascade, cvg_cascade_info *info);
+CVG_API cvg_status cvg_cascade_query_info(const cvg_cascade *cascade, cvg_cascade_info *info);
+
+static inline cvg_status cvg_cascade_get_info(const cvg_cascade *cascade, cvg_cascade_info *info)
+{
+    if (info)
+        info->struct_size = sizeof *info;
+    return cvg_cascade_query_info(cascade, info);
+}
 
 /* A Haar cascade's NCV records, which live as long as the cascade. CVG_MEMORY_DEVICE gives arrays
  * on the cascade's GPU, to pass to a kernel. */
@@ -94,7 +112,8 @@ CVG_API cvg_status cvg_cascade_mask(const cvg_cascade *cascade, const cvg_mat *f
 
 CVG_API int cvg_cascade_device(const cvg_cascade *cascade);
 
-/* Waits for the cascade's GPU first. Takes NULL. */
+/* Does not wait, and cvgpu's queued work still runs. The caller's own kernels on its records have
+ * to be done. Takes NULL. */
 CVG_API void cvg_cascade_destroy(cvg_cascade *cascade);
 
 CVG_END_C

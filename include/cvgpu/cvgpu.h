@@ -2,6 +2,7 @@
 #ifndef CVGPU_CVGPU_H
 #define CVGPU_CVGPU_H
 
+#include "border.h"
 #include "cascade.h"
 #include "channels.h"
 #include "detections.h"
@@ -13,6 +14,7 @@
 #include "hog_detector.h"
 #include "kernel.h"
 #include "mat.h"
+#include "product.h"
 #include "raw_boxes.h"
 #include "status.h"
 #include "stream.h"

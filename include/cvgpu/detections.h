@@ -26,7 +26,7 @@ CVG_API cvg_status cvg_detections_fetch(cvg_detections *detections, const cvg_bo
 /* Whether the latest detection is done, so that a fetch would not wait for it. */
 CVG_API cvg_status cvg_detections_poll(const cvg_detections *detections, bool *ready);
 
-/* Waits for the detection first. Takes NULL. */
+/* Waits for its own detection, and for no other work. Takes NULL. */
 CVG_API void cvg_detections_destroy(cvg_detections *detections);
 
 CVG_END_C

@@ -15,6 +15,7 @@ enum {
 };
 
 typedef struct cvg_gpu_info {
+    size_t struct_size;
     char name[256];
     int compute_capability; /* 90 for 9.0 */
     int multiprocessors;
@@ -22,18 +23,33 @@ typedef struct cvg_gpu_info {
 } cvg_gpu_info;
 
 typedef struct cvg_build_info {
+    size_t struct_size;
     const char *version;
     const char *opencv_version;
-    bool opencv_has_cuda; /* if so, device memory comes from GpuMat's allocator */
+    bool opencv_has_cuda; /* if so, device mats come from GpuMat's allocator */
     int cuda_version;     /* 13000 for 13.0; 0 in a build with the CPU path alone */
 } cvg_build_info;
 
 /* 0 without a GPU, without a driver, or in a build with the CPU path alone. */
 CVG_API int cvg_gpu_count(void);
 
-CVG_API cvg_status cvg_gpu_get_info(int gpu, cvg_gpu_info *info);
+CVG_API cvg_status cvg_gpu_query_info(int gpu, cvg_gpu_info *info);
 
-CVG_API cvg_build_info cvg_get_build_info(void);
+static inline cvg_status cvg_gpu_get_info(int gpu, cvg_gpu_info *info)
+{
+    if (info)
+        info->struct_size = sizeof *info;
+    return cvg_gpu_query_info(gpu, info);
+}
+
+CVG_API cvg_status cvg_query_build_info(cvg_build_info *info);
+
+static inline cvg_build_info cvg_get_build_info(void)
+{
+    cvg_build_info info = {sizeof info, "", "", false, 0};
+    cvg_query_build_info(&info);
+    return info;
+}
 
 CVG_END_C
 

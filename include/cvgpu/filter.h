@@ -7,6 +7,7 @@
 #ifndef CVGPU_FILTER_H
 #define CVGPU_FILTER_H
 
+#include "border.h"
 #include "kernel.h"
 #include "mat.h"
 
@@ -14,40 +15,27 @@ CVG_BEGIN_C
 
 #define CVG_ALL_CHANNELS (~0U)
 
-/* The numbers are those of cv::BorderTypes. */
-typedef enum cvg_border {
-    CVG_BORDER_CONSTANT,   /* vvv|abcd */
-    CVG_BORDER_REPLICATE,  /* aaa|abcd */
-    CVG_BORDER_REFLECT,    /* cba|abcd */
-    CVG_BORDER_WRAP,       /* bcd|abcd */
-    CVG_BORDER_REFLECT_101 /* dcb|abcd */
-} cvg_border;
-
 typedef struct cvg_filter_params {
     size_t struct_size;
+    unsigned stamp;
     int device;
     cvg_depth depth, out_depth;
     int channels;
     unsigned channel_mask; /* bit c filters channel c; the others keep the input's values */
     cvg_border border_x;   /* at the left and right of a ROI's parent */
     cvg_border border_y;   /* at its top and bottom */
-    bool isolated;         /* treat a ROI as a whole image */
+    bool isolated;         /* do not read a ROI's parent */
     double border_value[4];
 } cvg_filter_params;
 
-/* For frames of this type, in and out. */
+/* For frames of this type, in and out: the automatic device, all channels and REFLECT_101. */
+CVG_API cvg_status cvg_filter_params_init(cvg_filter_params *params, size_t size, cvg_depth depth,
+                                          int channels);
+
 static inline cvg_filter_params cvg_filter_defaults(cvg_depth depth, int channels)
 {
-    const cvg_filter_params params = {sizeof params,
-                                      CVG_DEVICE_AUTO,
-                                      depth,
-                                      depth,
-                                      channels,
-                                      CVG_ALL_CHANNELS,
-                                      CVG_BORDER_REFLECT_101,
-                                      CVG_BORDER_REFLECT_101,
-                                      false,
-                                      {0, 0, 0, 0}};
+    cvg_filter_params params;
+    cvg_filter_params_init(&params, sizeof params, depth, channels);
     return params;
 }
 
@@ -69,7 +57,7 @@ CVG_API cvg_status cvg_filter_apply_batch(const cvg_filter *filter, const cvg_ma
 
 CVG_API int cvg_filter_device(const cvg_filter *filter);
 
-/* Waits for the filter's GPU first. Takes NULL. */
+/* Does not wait, and work that is queued still runs. Takes NULL. */
 CVG_API void cvg_filter_destroy(cvg_filter *filter);
 
 CVG_END_C

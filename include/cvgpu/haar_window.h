@@ -8,6 +8,7 @@
 
 #include "haar_node.h"
 #include "mat.h"
+#include "product.h"
 
 CVG_BEGIN_C
 
@@ -21,16 +22,6 @@ typedef struct cvg_haar_window {
     ptrdiff_t pitch, plane;
     float norm; /* what features are multiplied by; 0 for a window too flat to be scanned */
 } cvg_haar_window;
-
-/* A product that is rounded before it is added to anything, as in OpenCV's CPU code. */
-CVG_INLINE float cvg_product(float a, float b)
-{
-#ifdef __CUDA_ARCH__
-    return __fmul_rn(a, b);
-#else
-    return a * b;
-#endif
-}
 
 /* From the sums over a window without its outermost pixels. */
 CVG_INLINE float cvg_haar_norm(uint32_t area, uint32_t sum, uint32_t squares)

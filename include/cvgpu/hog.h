@@ -18,9 +18,11 @@ CVG_BEGIN_C
 
 typedef struct cvg_hog_params {
     size_t struct_size;
+    unsigned stamp;
     int device;
     cvg_size block, block_stride, cell;
     int bins;
+    int max_levels; /* of a detection's pyramid */
     bool signed_gradients;
     bool gamma;          /* take gradients of the pixels' square roots */
     bool normalize;      /* false gives the histograms before L2-Hys */
@@ -30,19 +32,20 @@ typedef struct cvg_hog_params {
     cvg_size window;     /* only descriptors and detectors need it to fit the blocks */
     /* 0x0 for the block stride. Blocks lie at the greatest common divisor of the two strides. */
     cvg_size window_stride;
-    int max_levels; /* of a detection's pyramid */
 } cvg_hog_params;
 
 /* The values of cv::HOGDescriptor's constructor without arguments. */
+CVG_API cvg_status cvg_hog_params_init(cvg_hog_params *params, size_t size);
+
 static inline cvg_hog_params cvg_hog_defaults(void)
 {
-    const cvg_hog_params params = {
-        sizeof params, CVG_DEVICE_AUTO, {16, 16},  {8, 8}, {8, 8}, 9, false, true, true, 0,
-        0.2,           {0, 0},          {64, 128}, {0, 0}, 64};
+    cvg_hog_params params;
+    cvg_hog_params_init(&params, sizeof params);
     return params;
 }
 
 typedef struct cvg_hog_shape {
+    size_t struct_size;
     int rows, cols;   /* of blocks */
     int values;       /* in one block; the mat of blocks has cols * values columns */
     cvg_size pitch;   /* pixels from one block to the next */
@@ -65,7 +68,14 @@ typedef struct cvg_hog cvg_hog;
 CVG_API cvg_status cvg_hog_create(const cvg_hog_params *params, cvg_hog **hog);
 
 /* A frame too small for a block, or for a window, has none of them. */
-CVG_API cvg_status cvg_hog_get_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *shape);
+CVG_API cvg_status cvg_hog_query_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *shape);
+
+static inline cvg_status cvg_hog_get_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *shape)
+{
+    if (shape)
+        shape->struct_size = sizeof *shape;
+    return cvg_hog_query_shape(hog, frame, shape);
+}
 
 /* The frame must hold a block. */
 CVG_API cvg_status cvg_hog_blocks(const cvg_hog *hog, const cvg_mat *frame, cvg_mat *blocks,
@@ -75,11 +85,11 @@ CVG_API cvg_status cvg_hog_blocks(const cvg_hog *hog, const cvg_mat *frame, cvg_
 CVG_API cvg_status cvg_hog_blocks_batch(const cvg_hog *hog, const cvg_mat *frames, cvg_mat *blocks,
                                         int count, cvg_stream *stream);
 
-/* `descriptors` is 32FC1, with a row for each window; without windows it stays empty. Null `places`
- * means all windows, row by row. Otherwise it is a host array of `count` top left corners in the
- * frame's pixels, whose windows lie inside the padded frame. */
+/* `descriptors` is 32FC1, with a row for each window; without windows it stays empty. Null
+ * `locations` means all windows, row by row. Otherwise it is a host array of `count` top left
+ * corners in the frame's pixels, whose windows lie inside the padded frame. */
 CVG_API cvg_status cvg_hog_descriptors(const cvg_hog *hog, const cvg_mat *frame,
-                                       const cvg_point *places, int count, cvg_hog_order order,
+                                       const cvg_point *locations, int count, cvg_hog_order order,
                                        cvg_mat *descriptors, cvg_stream *stream);
 
 /* All windows of `count` frames or crops, one frame's rows after another's. `descriptors` is one
@@ -88,15 +98,16 @@ CVG_API cvg_status cvg_hog_descriptors_batch(const cvg_hog *hog, const cvg_mat *
                                              cvg_hog_order order, cvg_mat *descriptors,
                                              cvg_stream *stream);
 
-/* cvg_hog_descriptors, from the result of cvg_hog_blocks. Each place has to be a block's corner. */
+/* cvg_hog_descriptors, from the result of cvg_hog_blocks. Each location has to be a block's corner.
+ */
 CVG_API cvg_status cvg_hog_descriptors_from_blocks(const cvg_hog *hog, const cvg_mat *blocks,
-                                                   const cvg_point *places, int count,
+                                                   const cvg_point *locations, int count,
                                                    cvg_hog_order order, cvg_mat *descriptors,
                                                    cvg_stream *stream);
 
 CVG_API int cvg_hog_device(const cvg_hog *hog);
 
-/* Queued work does not need the handle, so this does not wait. Takes NULL. */
+/* Does not wait, and work that is queued still runs. Takes NULL. */
 CVG_API void cvg_hog_destroy(cvg_hog *hog);
 
 CVG_END_C

@@ -16,7 +16,7 @@ typedef enum cvg_hog_people { CVG_PEOPLE_64X128, CVG_PEOPLE_DAIMLER_48X96 } cvg_
  * the device, the padding and the window stride. `coefficients` is overwritten, and the caller
  * releases it. */
 
-/* Asks OpenCV's objdetect or xobjdetect module, and fails in a build that has neither. */
+/* OpenCV's weights. It fails if cvgpu was built with an OpenCV that lacks them. */
 CVG_API cvg_status cvg_hog_get_people(cvg_hog_people which, cvg_hog_params *params,
                                       cvg_mat *coefficients);
 
@@ -25,7 +25,7 @@ CVG_API cvg_status cvg_hog_load(const char *path, cvg_hog_params *params, cvg_ma
 
 /* A file for cv::HOGDescriptor::load, by the extension: .xml, .yml, .yaml or .json. `coefficients`
  * may be null or empty. The format cannot hold normalize = false, so that is refused. The file
- * appears only when it is whole. */
+ * appears only when it is complete. */
 CVG_API cvg_status cvg_hog_save(const char *path, const cvg_hog_params *params,
                                 const cvg_mat *coefficients);
 
@@ -47,21 +47,26 @@ CVG_API cvg_status cvg_hog_scores(const cvg_hog_detector *const *detectors, int 
 CVG_API cvg_status cvg_hog_hits(const cvg_hog_detector *detector, const cvg_mat *blocks,
                                 double threshold, cvg_detections *detections, cvg_stream *stream);
 
-/* The arguments of detectMultiScale, with its defaults. */
+/* The arguments of detectMultiScale. */
 typedef struct cvg_hog_scan_params {
     size_t struct_size;
+    unsigned stamp;
+    int min_neighbors;   /* a box needs more windows than this; 0 gives the windows ungrouped */
     double scale_factor; /* 1 scans the frame's own size alone */
     double threshold;
-    int min_neighbors; /* a box needs more windows than this; 0 gives the windows ungrouped */
 } cvg_hog_scan_params;
+
+/* 2 neighbours, a factor of 1.05 and a threshold of 0. */
+CVG_API cvg_status cvg_hog_scan_params_init(cvg_hog_scan_params *params, size_t size);
 
 static inline cvg_hog_scan_params cvg_hog_scan_defaults(void)
 {
-    const cvg_hog_scan_params params = {sizeof params, 1.05, 0, 2};
+    cvg_hog_scan_params params;
+    cvg_hog_scan_params_init(&params, sizeof params);
     return params;
 }
 
-/* Queues the scan of all scales; cvg_detections_fetch gives the boxes. A ROI is a whole image here.
+/* Queues the scan of all scales; cvg_detections_fetch gives the boxes. A ROI's parent is not read.
  * Null `params` means the defaults. */
 CVG_API cvg_status cvg_hog_detect(const cvg_hog_detector *detector,
                                   const cvg_hog_scan_params *params, const cvg_mat *frame,
@@ -75,7 +80,7 @@ CVG_API cvg_status cvg_hog_detect_batch(const cvg_hog_detector *detector,
 
 CVG_API int cvg_hog_detector_device(const cvg_hog_detector *detector);
 
-/* Waits for the detector's GPU first. Takes NULL. */
+/* Does not wait, and work that is queued still runs. Takes NULL. */
 CVG_API void cvg_hog_detector_destroy(cvg_hog_detector *detector);
 
 CVG_END_C

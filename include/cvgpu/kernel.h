@@ -10,7 +10,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "api.h"
+#include "status.h"
 
 CVG_BEGIN_C
 
@@ -32,6 +32,7 @@ typedef enum cvg_kernel_kind {
 
 typedef struct cvg_kernel {
     size_t struct_size;
+    unsigned stamp;
     cvg_kernel_kind kind;
     int width, height;
     int anchor_x, anchor_y; /* -1 for size / 2 */
@@ -45,51 +46,64 @@ typedef struct cvg_kernel {
     int dx, dy;
 } cvg_kernel;
 
+/* A centred anchor, a scale of 1, and 0 for the other fields. Those below add what a kind needs. */
+CVG_API cvg_status cvg_kernel_init(cvg_kernel *kernel, size_t struct_size, cvg_kernel_kind kind,
+                                   int width, int height);
+
 /* `taps` holds `height` rows of `width` values. */
+CVG_API cvg_status cvg_kernel_init_2d(cvg_kernel *kernel, size_t struct_size, const double *taps,
+                                      int width, int height);
+
 static inline cvg_kernel cvg_kernel_2d(const double *taps, int width, int height)
 {
-    const cvg_kernel kernel = {sizeof kernel, CVG_KERNEL_2D, width, height, -1, -1, false, 1, 0,
-                               taps,          NULL,          0,     0,      0,  0};
+    cvg_kernel kernel;
+    cvg_kernel_init_2d(&kernel, sizeof kernel, taps, width, height);
     return kernel;
 }
+
+CVG_API cvg_status cvg_kernel_init_separable(cvg_kernel *kernel, size_t struct_size,
+                                             const double *row_taps, int width,
+                                             const double *column_taps, int height);
 
 static inline cvg_kernel cvg_kernel_separable(const double *row_taps, int width,
                                               const double *column_taps, int height)
 {
-    cvg_kernel kernel = cvg_kernel_2d(row_taps, width, height);
-    kernel.kind = CVG_KERNEL_SEPARABLE;
-    kernel.column_taps = column_taps;
+    cvg_kernel kernel;
+    cvg_kernel_init_separable(&kernel, sizeof kernel, row_taps, width, column_taps, height);
     return kernel;
 }
 
 /* Sizes are odd, or 0 to follow from sigma. A sigma_y of 0 copies sigma_x, and a sigma that is then
  * 0 follows from the size. */
+CVG_API cvg_status cvg_kernel_init_gaussian(cvg_kernel *kernel, size_t struct_size, int width,
+                                            int height, double sigma_x, double sigma_y);
+
 static inline cvg_kernel cvg_kernel_gaussian(int width, int height, double sigma_x, double sigma_y)
 {
-    cvg_kernel kernel = cvg_kernel_2d(NULL, width, height);
-    kernel.kind = CVG_KERNEL_GAUSSIAN;
-    kernel.sigma_x = sigma_x;
-    kernel.sigma_y = sigma_y;
+    cvg_kernel kernel;
+    cvg_kernel_init_gaussian(&kernel, sizeof kernel, width, height, sigma_x, sigma_y);
     return kernel;
 }
 
+CVG_API cvg_status cvg_kernel_init_box(cvg_kernel *kernel, size_t struct_size, int width,
+                                       int height, bool normalize);
+
 static inline cvg_kernel cvg_kernel_box(int width, int height, bool normalize)
 {
-    cvg_kernel kernel = cvg_kernel_2d(NULL, width, height);
-    kernel.kind = CVG_KERNEL_BOX;
-    kernel.normalize = normalize;
+    cvg_kernel kernel;
+    cvg_kernel_init_box(&kernel, sizeof kernel, width, height, normalize);
     return kernel;
 }
 
 /* The kernels of cv::getDerivKernels. `size` is odd and above dx and dy, or 1 for three taps with
  * no smoothing, or CVG_SCHARR. */
+CVG_API cvg_status cvg_kernel_init_derivative(cvg_kernel *kernel, size_t struct_size, int dx,
+                                              int dy, int size, bool normalize);
+
 static inline cvg_kernel cvg_kernel_derivative(int dx, int dy, int size, bool normalize)
 {
-    cvg_kernel kernel = cvg_kernel_2d(NULL, size, size);
-    kernel.kind = CVG_KERNEL_DERIVATIVE;
-    kernel.normalize = normalize;
-    kernel.dx = dx;
-    kernel.dy = dy;
+    cvg_kernel kernel;
+    cvg_kernel_init_derivative(&kernel, sizeof kernel, dx, dy, size, normalize);
     return kernel;
 }
 
@@ -104,10 +118,12 @@ static inline cvg_kernel cvg_kernel_scharr(int dx, int dy)
 }
 
 /* `size` is odd. As in cv::Laplacian, 1 is the 3x3 cross. */
+CVG_API cvg_status cvg_kernel_init_laplacian(cvg_kernel *kernel, size_t struct_size, int size);
+
 static inline cvg_kernel cvg_kernel_laplacian(int size)
 {
-    cvg_kernel kernel = cvg_kernel_2d(NULL, size, size);
-    kernel.kind = CVG_KERNEL_LAPLACIAN;
+    cvg_kernel kernel;
+    cvg_kernel_init_laplacian(&kernel, sizeof kernel, size);
     return kernel;
 }
 

@@ -1,5 +1,5 @@
 // Conversions between cvg_mat and OpenCV's types. None copies pixels. A ROI keeps its parent in a
-// Mat, GpuMat or GpuMat_; a HostMem or GlobPtrSz cannot describe one, so it is a whole image. They
+// Mat, GpuMat or GpuMat_; a HostMem or GlobPtrSz cannot describe one, so it has none. They
 // throw cv::Exception for a mat that the other type cannot describe.
 #ifndef CVGPU_OPENCV_HPP
 #define CVGPU_OPENCV_HPP

@@ -27,20 +27,29 @@ typedef struct cvg_raw_scale {
 
 /* Pass it to a kernel by value. The pointers are to the memory of the device that scanned. */
 typedef struct cvg_raw_boxes {
+    size_t struct_size;
     const uint32_t *count;
     const cvg_hit *hits;
     const cvg_raw_scale *scales;
     int scale_count;
-    cvg_size window, padding;
-    cvg_size clip;   /* the frame that boxes are cut to, or 0x0 */
     bool in_doubles; /* OpenCV scales and averages HOG's boxes in double, a cascade's in float */
+    cvg_size window, padding;
+    cvg_size clip; /* the frame that boxes are cut to, or 0x0 */
 } cvg_raw_boxes;
 
 /* Describes the latest detection into `detections`, for work that is then queued on `stream`. It
  * does not wait, unless the stream is null. That work has to be done before `detections` is
  * destroyed, and before the next detection into it, which queueing both on one stream ensures. */
-CVG_API cvg_status cvg_detections_raw(cvg_detections *detections, cvg_raw_boxes *raw,
-                                      cvg_stream *stream);
+CVG_API cvg_status cvg_detections_query_raw(cvg_detections *detections, cvg_raw_boxes *raw,
+                                            cvg_stream *stream);
+
+static inline cvg_status cvg_detections_raw(cvg_detections *detections, cvg_raw_boxes *raw,
+                                            cvg_stream *stream)
+{
+    if (raw)
+        raw->struct_size = sizeof *raw;
+    return cvg_detections_query_raw(detections, raw, stream);
+}
 
 CVG_INLINE int cvg_raw_scaled(const cvg_raw_boxes *raw, double scale, int pixels)
 {
@@ -55,9 +64,9 @@ CVG_INLINE cvg_box cvg_raw_uncut_box(const cvg_raw_boxes *raw, uint32_t index)
     for (int left = raw->scale_count; left > 1; left -= left / 2)
         if (hit.window >= at[left / 2].first_window)
             at += left / 2;
-    const uint32_t place = hit.window - at->first_window;
-    const int x = (int)(place % at->windows_a_row) * at->stride.width - raw->padding.width;
-    const int y = (int)(place / at->windows_a_row) * at->stride.height - raw->padding.height;
+    const uint32_t in_scale = hit.window - at->first_window;
+    const int x = (int)(in_scale % at->windows_a_row) * at->stride.width - raw->padding.width;
+    const int y = (int)(in_scale / at->windows_a_row) * at->stride.height - raw->padding.height;
     const cvg_box box = {{cvg_raw_scaled(raw, at->scale, x), cvg_raw_scaled(raw, at->scale, y),
                           cvg_raw_scaled(raw, at->scale, raw->window.width),
                           cvg_raw_scaled(raw, at->scale, raw->window.height)},

@@ -1,10 +1,11 @@
 /* Streams. A cvg_stream owns all that changes from call to call: a CUDA stream and the scratch
  * memory of the work queued on it. One thread uses it at a time.
  *
- * Scratch only grows. Once a stream has seen a job at some frame size, that job on device mats up
- * to that size only queues work, with no allocation and no wait. A batch is warm in that way when
- * it comes again with the same count and no frame larger than the one in its place. Capture into a
- * CUDA graph freezes the scratch, and a call that needs more then fails.
+ * Scratch is one arena, which grows to the largest need of any call. Once a stream has seen or
+ * reserved a job at some frame size, that job on device mats up to that size only queues work, with
+ * no allocation and no wait. A batch is warm in that way when it comes again with the same count
+ * and no frame larger than the one at its index. Capture into a CUDA graph freezes the scratch, and
+ * a call that needs more then fails.
  *
  * Every call that takes a stream also takes NULL, which waits for the result. Such a call runs on
  * cudaStreamPerThread, so it follows work on CUDA's default stream, and its scratch is kept until
@@ -32,8 +33,38 @@ CVG_API int cvg_stream_device(const cvg_stream *stream);
 /* The cudaStream_t, for queueing the caller's own work. */
 CVG_API void *cvg_stream_cuda(const cvg_stream *stream);
 
-/* Waits for the stream's work first. A borrowed CUDA stream is not touched: if there is scratch to
- * free, this waits for its whole GPU. Takes NULL. */
+/* How far the calls on a stream go. */
+typedef enum cvg_stream_mode {
+    CVG_STREAM_RUN,
+    /* A call is checked and planned, for the functions below to report. It touches no argument. */
+    CVG_STREAM_PLAN,
+    /* It also allocates all that it needs: scratch, empty outputs and room in its detections. */
+    CVG_STREAM_RESERVE
+} cvg_stream_mode;
+
+CVG_API cvg_status cvg_stream_set_mode(cvg_stream *stream, cvg_stream_mode mode);
+
+/* Bytes that the latest call needed, and that the stream holds. */
+CVG_API size_t cvg_stream_scratch_needed(const cvg_stream *stream);
+CVG_API size_t cvg_stream_scratch_held(const cvg_stream *stream);
+
+/* Makes the stream hold at least, or at most, so many bytes. A frozen stream refuses any change. */
+CVG_API cvg_status cvg_stream_reserve(cvg_stream *stream, size_t bytes);
+CVG_API cvg_status cvg_stream_trim(cvg_stream *stream, size_t bytes);
+
+/* An engine is one of a job's ways to run. This names that of the first frame in the latest call
+ * that had one (a copy has none), or is "". Names last as long as the library, and may change from
+ * one version to the next. */
+CVG_API const char *cvg_stream_engine(const cvg_stream *stream);
+
+/* After a call in CVG_STREAM_PLAN: the engines that accept it, fastest first, and then NULL. */
+CVG_API const char *cvg_stream_possible_engine(const cvg_stream *stream, int index);
+
+/* Later calls run on that engine, or fail if it does not accept them. NULL ends that. */
+CVG_API cvg_status cvg_stream_force_engine(cvg_stream *stream, const char *name);
+
+/* Waits for the stream's own work, and for no other. A borrowed CUDA stream is not touched, and may
+ * be gone: then this waits only for the calls that use cvgpu's memory. Takes NULL. */
 CVG_API void cvg_stream_destroy(cvg_stream *stream);
 
 /* Frees the scratch of this thread's calls with a null stream. Call it before cudaDeviceReset, or

@@ -1,17 +1,26 @@
 # cvgpu as a module of an OpenCV build: -DOPENCV_EXTRA_MODULES_PATH="<checkout>/modules;..."
 set(the_description "Fast HOG blocks, channel filtering and Haar cascades on GpuMat memory")
 set(OPENCV_MODULE_IS_PART_OF_WORLD FALSE) # it needs compiler flags of its own
-ocv_add_module(cvgpu opencv_core opencv_imgproc
-               OPTIONAL opencv_cudev opencv_objdetect opencv_xobjdetect WRAP python)
+ocv_add_module(cvgpu opencv_core opencv_imgproc OPTIONAL opencv_cudev WRAP python)
 
+# Not cmake_minimum_required, which would change the policies of OpenCV's macros.
+if(CMAKE_VERSION VERSION_LESS 4.4)
+    message(FATAL_ERROR "cvgpu needs CMake 4.4 or later, and this is ${CMAKE_VERSION}")
+endif()
 include("${CMAKE_CURRENT_LIST_DIR}/../../cmake/sources.cmake")
+include("${CVGPU_ROOT}/cmake/people_weights.cmake")
+cvgpu_people_from_source()
 if(HAVE_CUDA)
     set(device_sources ${CVGPU_CUDA_SOURCES})
 else()
-    set(device_sources ${CVGPU_NO_CUDA_SOURCES})
+    set(device_sources "")
+    add_compile_definitions(CVG_WITHOUT_CUDA)
 endif()
 # CUDA_FAST_MATH would change results. This is the variable of this folder alone.
 list(REMOVE_ITEM CUDA_NVCC_FLAGS --use_fast_math -use_fast_math)
+list(FILTER CUDA_NVCC_FLAGS EXCLUDE REGEX "^--?std=")
+list(APPEND CUDA_NVCC_FLAGS --std=c++20)
+set(CMAKE_CUDA_STANDARD 20) # for ENABLE_CUDA_FIRST_CLASS_LANGUAGE
 # OpenCV finds the module's own src folder itself.
 list(FILTER CVGPU_HOST_SOURCES EXCLUDE REGEX "/modules/cvgpu/src/[^/]+$")
 ocv_warnings_disable(CMAKE_CXX_FLAGS -Wundef -Wmissing-declarations) # from CUDA's own headers
@@ -20,7 +29,7 @@ ocv_module_include_directories(${CVGPU_PRIVATE_INCLUDES})
 include_directories("${CVGPU_ROOT}/include")
 ocv_create_module()
 
-target_compile_features(${the_module} PRIVATE c_std_11)
+set_target_properties(${the_module} PROPERTIES C_STANDARD 23 CXX_STANDARD 23 CXX_SCAN_FOR_MODULES OFF)
 target_compile_options(${the_module} PRIVATE "$<$<COMPILE_LANGUAGE:C,CXX>:${CVGPU_MATH_FLAGS}>")
 target_include_directories(${the_module} INTERFACE "$<BUILD_INTERFACE:${CVGPU_ROOT}/include>")
 install(DIRECTORY "${CVGPU_ROOT}/include/cvgpu" DESTINATION "${OPENCV_INCLUDE_INSTALL_PATH}"

@@ -76,9 +76,9 @@ struct Bench {
             c.add_round(in_c, stream);
             cpp.add_round(in_cpp, stream);
         }
-        std::printf("%s,%s,%d,%d,%.2f,%.2f,%.2f,%.2f\n", job, engine_of(c_stream), frame.cols,
-                    frame.rows, median(c.queued), median(cpp.queued), median(c.finished),
-                    median(cpp.finished));
+        std::printf("%s,%s,%d,%d,%.2f,%.2f,%.2f,%.2f\n", job, cvg_stream_engine(c_stream),
+                    frame.cols, frame.rows, median(c.queued), median(cpp.queued),
+                    median(c.finished), median(cpp.finished));
     }
 };
 

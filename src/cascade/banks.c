@@ -68,7 +68,7 @@ static listed_rect rect_of(const uint16_t corners[4], float weight)
 }
 
 /* Either rectangle may come first, since a sum of two floats is the same both ways. */
-static void place_pair(crowd others[2], cvg_corners *at, cvg_node_test *test)
+static void arrange_pair(crowd others[2], cvg_corners *at, cvg_node_test *test)
 {
     const int shared = test->vote & CVG_SHARES_AN_EDGE ? 2 : 0;
     const listed_rect given[] = {rect_of(at->offsets[0], test->weights[0].real),
@@ -103,7 +103,7 @@ void cvg_spread_over_banks(const cvg_program *program)
             cvg_third_rect *const third = (cvg_third_rect *)&program->thirds[root];
             if (tree % BANKS == 0)
                 memset(others, 0, sizeof others);
-            place_pair(others, (cvg_corners *)&program->corners[root], test);
+            arrange_pair(others, (cvg_corners *)&program->corners[root], test);
             if (test->vote & CVG_HAS_THIRD_RECT)
                 join(&others[2],
                      cheapest(&others[2], rect_of(third->at.offsets, third->weight.real)), 0,

@@ -18,11 +18,11 @@ static void *take(char *memory, size_t *used, size_t count, size_t size)
 {
     const size_t start = *used;
     *used = cvg_align(start + count * size, 16);
-    return memory ? memory + start : NULL;
+    return memory ? memory + start : nullptr;
 }
 
 /* Points the model's arrays into `memory`, which may be null, and returns the bytes they take. */
-static size_t place_arrays(cvg_model *model, char *memory)
+static size_t lay_out_arrays(cvg_model *model, char *memory)
 {
     cvg_haar_records *const records = &model->records;
     size_t used = 0;
@@ -48,13 +48,13 @@ static size_t place_arrays(cvg_model *model, char *memory)
 size_t cvg_model_bytes(const cvg_model *model)
 {
     cvg_model copy = *model;
-    return place_arrays(&copy, NULL);
+    return lay_out_arrays(&copy, nullptr);
 }
 
 cvg_model cvg_model_moved(const cvg_model *model, void *copy)
 {
     cvg_model moved = *model;
-    place_arrays(&moved, copy);
+    lay_out_arrays(&moved, copy);
     return moved;
 }
 
@@ -99,7 +99,7 @@ static void compile_node(const cvg_haar_records *records, const cvg_program *pro
     const cvg_tile_shape *const shape = &program->tile;
     const cvg_haar_feature_desc desc = records->nodes[index].feature_desc;
     const bool tilted = cvg_haar_is_tilted(desc);
-    cvg_haar_feature rects[CVG_MAX_RECTS] = {0};
+    cvg_haar_feature rects[CVG_MAX_RECTS] = {};
     memcpy(rects, records->features + cvg_haar_first_feature(desc),
            cvg_haar_feature_count(desc) * sizeof *rects);
     cvg_corners *const at = (cvg_corners *)&program->corners[index];
@@ -190,8 +190,8 @@ static void compile_votes(const cvg_model *model, subtree *subtrees)
     }
 }
 
-/* Whether every product and sum in the node's feature is a whole number that a float holds. */
-static bool is_whole(const cvg_haar_records *records, cvg_haar_feature_desc desc)
+/* Whether every product and sum in the node's feature is an integer that a float holds. */
+static bool has_integer_sums(const cvg_haar_records *records, cvg_haar_feature_desc desc)
 {
     const cvg_haar_feature *const rects = records->features + cvg_haar_first_feature(desc);
     double reach = 0;
@@ -211,19 +211,19 @@ static cvg_cascade_form form_of(const cvg_model *model)
     if (model->subsets)
         return trees ? CVG_LBP_TREES : CVG_LBP_STUMPS;
     for (uint32_t index = 0; index < records->node_count; index++)
-        if (trees || !is_whole(records, records->nodes[index].feature_desc))
+        if (trees || !has_integer_sums(records, records->nodes[index].feature_desc))
             return CVG_HAAR_TREES;
-    return CVG_WHOLE_STUMPS;
+    return CVG_INTEGER_STUMPS;
 }
 
-static void make_weights_whole(const cvg_program *program, uint32_t node_count)
+static void make_weights_integers(const cvg_program *program, uint32_t node_count)
 {
     for (uint32_t index = 0; index < node_count; index++) {
         const cvg_amount *const weights[] = {&program->tests[index].weights[0],
                                              &program->tests[index].weights[1],
                                              &program->thirds[index].weight};
         for (int i = 0; i < CVG_MAX_RECTS; i++)
-            ((cvg_amount *)weights[i])->whole = (uint32_t)(int32_t)weights[i]->real;
+            ((cvg_amount *)weights[i])->integer = (uint32_t)(int32_t)weights[i]->real;
     }
 }
 
@@ -231,7 +231,7 @@ cvg_status cvg_model_compile(const cvg_model *source, void *memory, cvg_model *m
 {
     const cvg_haar_records *const records = &source->records;
     *model = (cvg_model){.records = *records, .subsets = source->subsets, .tiled = true};
-    memset(memory, 0, place_arrays(model, memory));
+    memset(memory, 0, lay_out_arrays(model, memory));
     if (source->subsets)
         memcpy((void *)model->subsets, source->subsets,
                records->node_count * sizeof(uint32_t[CVG_SUBSET_WORDS]));
@@ -262,8 +262,8 @@ cvg_status cvg_model_compile(const cvg_model *source, void *memory, cvg_model *m
     free(subtrees);
     for (int step = 0; step < 2; step++) {
         cvg_spread_over_banks(&model->programs[step]);
-        if (form == CVG_WHOLE_STUMPS)
-            make_weights_whole(&model->programs[step], records->node_count);
+        if (form == CVG_INTEGER_STUMPS)
+            make_weights_integers(&model->programs[step], records->node_count);
     }
     return CVG_OK;
 }

@@ -3,27 +3,30 @@
 
 #include "cascade/handle.h"
 #include "core/device.h"
+#include "core/sized_struct.h"
 #include "core/status.h"
 #include "detect/model_file.h"
 
-static void free_cascade(cvg_cascade *cascade)
+CVG_ENDS_WITH(cvg_cascade_params, device);
+
+cvg_status cvg_cascade_params_init(cvg_cascade_params *params, size_t size)
 {
-    cvg_buffer_release(&cascade->host_memory);
-    cvg_buffer_release(&cascade->gpu_memory);
-    free(cascade);
+    const cvg_cascade_params ours = {sizeof ours, CVG_STAMP('c', 'a', 's', 'c'), CVG_DEVICE_AUTO};
+    return cvg_init_params("params", params, size, &ours);
 }
 
 static cvg_status install_model(const cvg_model *source, cvg_cascade *cascade)
 {
     const size_t bytes = cvg_model_bytes(source);
-    CVG_TRY(cvg_buffer_reserve(&cascade->host_memory, bytes, CVG_MEMORY_HOST));
+    CVG_TRY(cvg_buffer_reserve(&cascade->host_memory, bytes));
     CVG_TRY(cvg_model_compile(source, cascade->host_memory.data, &cascade->on_host));
     cascade->on_device = cascade->on_host;
     if (cascade->device == CVG_DEVICE_CPU)
         return CVG_OK;
-    CVG_TRY(
-        cvg_buffer_upload(&cascade->gpu_memory, cascade->device, cascade->host_memory.data, bytes));
-    cascade->on_device = cvg_model_moved(&cascade->on_host, cascade->gpu_memory.data);
+    CVG_TRY(cvg_constants_upload(cascade->device, cascade->host_memory.data, bytes,
+                                 &cascade->gpu_memory));
+    cascade->on_device =
+        cvg_model_moved(&cascade->on_host, cvg_constants_data(cascade->gpu_memory));
     return CVG_OK;
 }
 
@@ -32,7 +35,7 @@ static cvg_status make_cascade(const cvg_cascade_params *given, const cvg_model 
 {
     CVG_REQUIRE(cascade);
     cvg_cascade_params params = cvg_cascade_defaults();
-    CVG_TRY(cvg_read_params(given, &params, sizeof params));
+    CVG_TRY(cvg_read_params("params", given, &params));
     CVG_TRY(cvg_model_check(source));
     CVG_TRY(cvg_device_resolve(params.device, &params.device));
 
@@ -44,7 +47,7 @@ static cvg_status make_cascade(const cvg_cascade_params *given, const cvg_model 
     if (status == CVG_OK)
         *cascade = made;
     else
-        free_cascade(made);
+        cvg_cascade_destroy(made);
     return status;
 }
 
@@ -63,7 +66,7 @@ cvg_status cvg_cascade_load_memory(const cvg_cascade_params *params, const void 
 {
     CVG_REQUIRE(bytes);
     CVG_TRY(cvg_check_model_size(size));
-    cvg_model source = {0};
+    cvg_model source = {};
     cvg_status status = cvg_is_nvbin(bytes, size) ? cvg_read_nvbin(bytes, size, &source)
                                                   : cvg_read_xml(bytes, size, &source);
     if (status == CVG_OK)
@@ -99,15 +102,20 @@ cvg_status cvg_cascade_save(const cvg_cascade *cascade, const char *path)
     return cvg_save_model_file(path, xml ? cvg_write_xml : cvg_write_nvbin, &cascade->on_host);
 }
 
-cvg_status cvg_cascade_get_info(const cvg_cascade *cascade, cvg_cascade_info *info)
+CVG_ENDS_WITH(cvg_cascade_info, nodes);
+
+cvg_status cvg_cascade_query_info(const cvg_cascade *cascade, cvg_cascade_info *info)
 {
     CVG_REQUIRE(cascade);
-    CVG_REQUIRE(info);
     const cvg_model *const model = &cascade->on_host;
-    *info = (cvg_cascade_info){model->subsets != NULL,         model->tilted,
-                               model->programs->window,        (int)model->records.stage_count,
-                               (int)model->records.root_count, (int)model->records.node_count};
-    return CVG_OK;
+    const cvg_cascade_info ours = {sizeof ours,
+                                   model->subsets != nullptr,
+                                   model->tilted,
+                                   model->programs->window,
+                                   (int)model->records.stage_count,
+                                   (int)model->records.root_count,
+                                   (int)model->records.node_count};
+    return cvg_fill_struct("info", info, &ours);
 }
 
 cvg_status cvg_cascade_get_records(const cvg_cascade *cascade, cvg_memory memory,
@@ -135,6 +143,7 @@ void cvg_cascade_destroy(cvg_cascade *cascade)
 {
     if (!cascade)
         return;
-    cvg_device_wait(cascade->device);
-    free_cascade(cascade);
+    cvg_buffer_release(&cascade->host_memory);
+    cvg_constants_abandon(cascade->gpu_memory);
+    free(cascade);
 }

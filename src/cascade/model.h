@@ -1,5 +1,5 @@
 /* A cascade's model: its records and the programs compiled from them, in one block of memory that
- * is copied whole to a GPU. */
+ * is copied as it is to a GPU. */
 #ifndef CVG_CASCADE_MODEL_H
 #define CVG_CASCADE_MODEL_H
 

@@ -41,9 +41,9 @@ cvg_status cvg_read_nvbin(const char *bytes, size_t size, cvg_model *model)
     if (size < sizeof head)
         return CVG_FAIL(CVG_ERROR_FORMAT, "it ends early, inside its nvbin header");
     memcpy(&head, bytes, sizeof head);
-    model->records = (cvg_haar_records){NULL,
-                                        NULL,
-                                        NULL,
+    model->records = (cvg_haar_records){nullptr,
+                                        nullptr,
+                                        nullptr,
                                         head.stage_count,
                                         head.root_count,
                                         head.node_count,

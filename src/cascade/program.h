@@ -10,7 +10,9 @@
 #ifndef CVG_CASCADE_PROGRAM_H
 #define CVG_CASCADE_PROGRAM_H
 
-#include "core/common.h"
+#include <cvgpu/haar_window.h>
+
+#include "core/arithmetic.h"
 
 CVG_BEGIN_C
 
@@ -64,10 +66,10 @@ enum {
     CVG_VOTE_FLAGS = 3
 };
 
-/* With small whole weights, as OpenCV trains them, a feature has no rounding in float, so integers
- * give the same value in fewer steps. Stumps with other weights run as trees. */
+/* With small integer weights, as OpenCV trains them, a feature has no rounding in float, so
+ * integers give the same value in fewer steps. Stumps with other weights run as trees. */
 typedef enum cvg_cascade_form {
-    CVG_WHOLE_STUMPS,
+    CVG_INTEGER_STUMPS,
     CVG_LBP_STUMPS,
     CVG_HAAR_TREES,
     CVG_LBP_TREES
@@ -83,10 +85,10 @@ CVG_INLINE bool cvg_has_trees(cvg_cascade_form form)
     return form == CVG_HAAR_TREES || form == CVG_LBP_TREES;
 }
 
-/* A weight, or a weighted sum. Whole ones are signed, and unsigned only so that they may wrap. */
+/* A weight, or a weighted sum. Integers are signed, and unsigned only so that they may wrap. */
 typedef union cvg_amount {
     float real;
-    uint32_t whole;
+    uint32_t integer;
 } cvg_amount;
 
 typedef struct __attribute__((aligned(16))) cvg_node_test {
@@ -214,20 +216,20 @@ CVG_INLINE uint32_t cvg_edge_at(const uint32_t *window, uint32_t edge)
            cvg_corner_at(window, cvg_offset_in(edge, 1));
 }
 
-CVG_INLINE cvg_amount cvg_weigh(bool whole, uint32_t sum, cvg_amount weight)
+CVG_INLINE cvg_amount cvg_weigh(bool integers, uint32_t sum, cvg_amount weight)
 {
     cvg_amount product;
-    if (whole)
-        product.whole = sum * weight.whole;
+    if (integers)
+        product.integer = sum * weight.integer;
     else
         product.real = cvg_haar_weighted(sum, weight.real);
     return product;
 }
 
-CVG_INLINE void cvg_add_weighted(bool whole, cvg_amount *value, uint32_t sum, cvg_amount weight)
+CVG_INLINE void cvg_add_weighted(bool integers, cvg_amount *value, uint32_t sum, cvg_amount weight)
 {
-    if (whole)
-        value->whole += cvg_weigh(true, sum, weight).whole;
+    if (integers)
+        value->integer += cvg_weigh(true, sum, weight).integer;
     else
         value->real += cvg_weigh(false, sum, weight).real;
 }
@@ -268,31 +270,31 @@ CVG_INLINE int32_t cvg_test_node(const cvg_program *program, cvg_cascade_form fo
         }
         return test->vote;
     }
-    const bool whole = form == CVG_WHOLE_STUMPS;
+    const bool integers = form == CVG_INTEGER_STUMPS;
     uint32_t edges[CVG_MOST_TESTED];
     cvg_amount values[CVG_MOST_TESTED];
     for (int i = 0; i < count; i++) {
         edges[i] = cvg_edge_at(windows[i], at->edges[0][0]);
-        values[i] =
-            cvg_weigh(whole, edges[i] - cvg_edge_at(windows[i], at->edges[0][1]), test->weights[0]);
+        values[i] = cvg_weigh(integers, edges[i] - cvg_edge_at(windows[i], at->edges[0][1]),
+                              test->weights[0]);
     }
     if (!(test->vote & CVG_SHARES_AN_EDGE)) {
         for (int i = 0; i < count; i++)
             edges[i] = cvg_edge_at(windows[i], at->edges[1][0]);
     }
     for (int i = 0; i < count; i++)
-        cvg_add_weighted(whole, &values[i], edges[i] - cvg_edge_at(windows[i], at->edges[1][1]),
+        cvg_add_weighted(integers, &values[i], edges[i] - cvg_edge_at(windows[i], at->edges[1][1]),
                          test->weights[1]);
     if (test->vote & CVG_HAS_THIRD_RECT) {
         const cvg_third_rect third = program->thirds[node.index];
         for (int i = 0; i < count; i++)
-            cvg_add_weighted(whole, &values[i],
+            cvg_add_weighted(integers, &values[i],
                              cvg_edge_at(windows[i], third.at.edges[0]) -
                                  cvg_edge_at(windows[i], third.at.edges[1]),
                              third.weight);
     }
     for (int i = 0; i < count; i++)
-        left[i] = cvg_haar_is_below(whole ? (float)(int32_t)values[i].whole : values[i].real,
+        left[i] = cvg_haar_is_below(integers ? (float)(int32_t)values[i].integer : values[i].real,
                                     norms[i], test->threshold);
     return test->vote;
 }

@@ -91,8 +91,8 @@ static cvg_status read_rect(builder *build, const cvg_element *xml)
                         numbers);
     int sides[4];
     for (int i = 0; i < 4; i++)
-        CVG_TRY(
-            cvg_read_int(&xml->items[i], "a rectangle's place or size", 0, UINT8_MAX, &sides[i]));
+        CVG_TRY(cvg_read_int(&xml->items[i], "a rectangle's position or size", 0, UINT8_MAX,
+                             &sides[i]));
     cvg_haar_feature *const rect =
         (cvg_haar_feature *)&build->model->records.features[build->next_rect++];
     cvg_haar_feature_set_rect(rect, sides[0], sides[1], sides[2], sides[3]);
@@ -134,7 +134,7 @@ static cvg_status read_tree(builder *build, const cvg_element *tree)
     for (int node = 0; node < count; node++) {
         const cvg_element *const fields = nodes->items + node * node_fields(build);
         const uint32_t index = node ? build->next_inner + node - 1 : build->next_root;
-        node_text text = {0};
+        node_text text = {};
         cvg_status status = build->old ? read_old_node(fields, count, &text)
                                        : read_new_node(build, tree, fields, count, index, &text);
         if (status == CVG_OK)

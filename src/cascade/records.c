@@ -4,10 +4,10 @@
 #include "cascade/model.h"
 #include "core/status.h"
 
-typedef struct node_place {
+typedef struct node_owner {
     bool reached;
     uint32_t stage, tree;
-} node_place;
+} node_owner;
 
 static cvg_status check_counts(const cvg_haar_records *records)
 {
@@ -32,7 +32,8 @@ cvg_status cvg_model_allocate(cvg_model *model, bool lbp)
     records->stages = calloc(records->stage_count, sizeof *records->stages);
     records->nodes = calloc(records->node_count, sizeof *records->nodes);
     records->features = calloc(records->feature_count, sizeof *records->features);
-    model->subsets = lbp ? calloc(records->node_count, sizeof(uint32_t[CVG_SUBSET_WORDS])) : NULL;
+    model->subsets =
+        lbp ? calloc(records->node_count, sizeof(uint32_t[CVG_SUBSET_WORDS])) : nullptr;
     const bool complete =
         records->stages && records->nodes && records->features && (model->subsets || !lbp);
     return complete ? CVG_OK : cvg_out_of_memory("a cascade");
@@ -102,7 +103,7 @@ static cvg_status check_node(const cvg_model *model, uint32_t index)
 }
 
 /* Links only lead forward, so one pass hands each node's tree on to its children. */
-static cvg_status check_trees(const cvg_model *model, node_place *places)
+static cvg_status check_trees(const cvg_model *model, node_owner *owners)
 {
     const cvg_haar_records *const records = &model->records;
     uint32_t root = 0;
@@ -117,24 +118,24 @@ static cvg_status check_trees(const cvg_model *model, node_place *places)
             return CVG_FAIL(CVG_ERROR_FORMAT, "stage %u: its threshold is not a finite float",
                             stage);
         for (uint32_t tree = 0; tree < record->root_count; tree++)
-            places[root++] = (node_place){true, stage, tree};
+            owners[root++] = (node_owner){true, stage, tree};
     }
     for (uint32_t index = 0; index < records->node_count; index++) {
-        const node_place place = places[index];
+        const node_owner owner = owners[index];
         const cvg_haar_node *const node = &records->nodes[index];
-        if (!place.reached)
+        if (!owner.reached)
             return CVG_FAIL(CVG_ERROR_FORMAT, "node %u belongs to no tree", index);
         if (check_node(model, index) != CVG_OK)
-            return CVG_FAIL(CVG_ERROR_FORMAT, "stage %u, tree %u, node %u: %s", place.stage,
-                            place.tree, index, cvg_last_error());
+            return CVG_FAIL(CVG_ERROR_FORMAT, "stage %u, tree %u, node %u: %s", owner.stage,
+                            owner.tree, index, cvg_last_error());
         for (int left = 0; left < 2; left++) {
             cvg_haar_node_desc side;
             if (cvg_haar_take_side(node, left, &side))
                 continue;
-            if (places[side.next_node].reached)
+            if (owners[side.next_node].reached)
                 return CVG_FAIL(CVG_ERROR_FORMAT, "stage %u, tree %u: node %u has two parents",
-                                place.stage, place.tree, side.next_node);
-            places[side.next_node] = place;
+                                owner.stage, owner.tree, side.next_node);
+            owners[side.next_node] = owner;
         }
     }
     return CVG_OK;
@@ -148,10 +149,10 @@ cvg_status cvg_model_check(const cvg_model *model)
         records->window_width > UINT8_MAX || records->window_height > UINT8_MAX)
         return CVG_FAIL(CVG_ERROR_LIMIT, "the window is %ux%u: its sides must be 3 to %d",
                         records->window_width, records->window_height, UINT8_MAX);
-    node_place *const places = calloc(records->node_count, sizeof *places);
-    if (!places)
+    node_owner *const owners = calloc(records->node_count, sizeof *owners);
+    if (!owners)
         return cvg_out_of_memory("checking a cascade");
-    const cvg_status status = check_trees(model, places);
-    free(places);
+    const cvg_status status = check_trees(model, owners);
+    free(owners);
     return status;
 }

@@ -10,11 +10,11 @@ static cvg_size window_at(cvg_size window, float scale)
                       (int)lrintf((float)window.height * scale)};
 }
 
-static void add_level(cvg_scales *scales, cvg_size frame, float scale)
+static cvg_scan_level level_at(cvg_size frame, float scale)
 {
     const cvg_size size = {(int)lrintf((float)frame.width / scale),
                            (int)lrintf((float)frame.height / scale)};
-    cvg_level_set_size(&scales->levels[scales->count++], frame, size, scale);
+    return (cvg_scan_level){cvg_level_of_size(frame, size), .scale = scale, .step = 1};
 }
 
 static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
@@ -37,7 +37,7 @@ static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, 
         const cvg_size size = window_at(window, scale);
         if (size.width >= least.width && size.height >= least.height && size.width <= most.width &&
             size.height <= most.height)
-            add_level(scales, frame, scale);
+            scales->levels[scales->count++] = level_at(frame, scale);
         const double dx = size.width - least.width;
         const double dy = size.height - least.height;
         if (dx * dx + dy * dy < nearest_distance) {
@@ -48,36 +48,33 @@ static cvg_status choose_scales(const cvg_scan_params *params, cvg_size window, 
     }
     /* With no scale between the two sizes, OpenCV takes the one nearest to the minimum. */
     if (!scales->count && nearest > 0)
-        add_level(scales, frame, nearest);
+        scales->levels[scales->count++] = level_at(frame, nearest);
     return CVG_OK;
 }
 
-void cvg_plan_one_scale(float scale, cvg_size window, cvg_size frame, cvg_scales *scales)
+cvg_scan_level cvg_level_of_every_window(float scale, cvg_size window, cvg_size frame)
 {
-    cvg_scales_clear(scales);
-    add_level(scales, frame, scale);
-    cvg_level *const level = scales->levels;
-    level->step = 1;
-    if (level->width >= window.width && level->height >= window.height) {
-        level->cols = level->width - window.width + 1;
-        level->rows = level->height - window.height + 1;
+    cvg_scan_level level = level_at(frame, scale);
+    if (level.image.width >= window.width && level.image.height >= window.height) {
+        level.cols = level.image.width - window.width + 1;
+        level.rows = level.image.height - window.height + 1;
     }
+    return level;
 }
 
 cvg_status cvg_plan_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
                            cvg_scales *scales)
 {
-    cvg_scales_clear(scales);
     CVG_TRY(choose_scales(params, window, frame, scales));
 
     for (int i = 0; i < scales->count; i++) {
-        cvg_level *const level = &scales->levels[i];
+        cvg_scan_level *const level = &scales->levels[i];
         const int step = level->scale < 2 ? 2 : 1;
-        const int across = cvg_max(level->width - window.width + 1, 0);
-        const int down = cvg_max(level->height - window.height + 1, 0);
+        const int across = cvg_max(level->image.width - window.width + 1, 0);
+        const int down = cvg_max(level->image.height - window.height + 1, 0);
         /* OpenCV cuts the rows into stripes, and rounding can leave the last row in none. */
         const int stripes =
-            cvg_max(cvg_ceil_div(scales->levels[0].width - window.width + 1, 32), 1);
+            cvg_max(cvg_ceil_div(scales->levels->image.width - window.width + 1, 32), 1);
         const int striped_rows = stripes * cvg_max(cvg_ceil_div(down / step, stripes), 1);
         const int rows = cvg_ceil_div(down, step);
         level->step = step;

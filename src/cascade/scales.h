@@ -4,10 +4,9 @@
 
 #include <cvgpu/cascade.h>
 
-#include "detect/pyramid.h"
+#include "detect/scales.h"
 
-/* One level, with a window at every pixel. */
-void cvg_plan_one_scale(float scale, cvg_size window, cvg_size frame, cvg_scales *scales);
+cvg_scan_level cvg_level_of_every_window(float scale, cvg_size window, cvg_size frame);
 
 cvg_status cvg_plan_scales(const cvg_scan_params *params, cvg_size window, cvg_size frame,
                            cvg_scales *scales);

@@ -1,11 +1,11 @@
-/* Scanning the levels of a frame with a cascade: in tiles, or on whole integral images if the
- * window is too large for a tile. */
+/* Scanning the levels of a frame with a cascade: in tiles, or on the integral images of entire
+ * levels if the window is too large for a tile. */
 #ifndef CVG_CASCADE_SCAN_H
 #define CVG_CASCADE_SCAN_H
 
 #include "cascade/model.h"
 #include "detect/hits.h"
-#include "detect/pyramid.h"
+#include "detect/scales.h"
 
 CVG_BEGIN_C
 
@@ -16,7 +16,7 @@ typedef struct cvg_scan_output {
     uint32_t *marks; /* on a GPU: a bit for each window that fails stage 0 */
 } cvg_scan_output;
 
-CVG_INLINE void cvg_report_window(const cvg_scan_output *out, const cvg_level *level, int col,
+CVG_INLINE void cvg_report_window(const cvg_scan_output *out, const cvg_scan_level *level, int col,
                                   int row, float score)
 {
     const cvg_hit hit = {32 * cvg_level_word(level, row, 0) + (uint32_t)col, score};
@@ -32,21 +32,22 @@ typedef struct cvg_tile_scan {
     cvg_scan_output out;
 } cvg_tile_scan;
 
-cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_pyramid_batch *batch);
-int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_pyramid_batch *batch, void *stream);
+cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_level_group *group);
+CVG_GPU_ONLY int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_level_group *group,
+                                      void *stream);
 
 /* After the last level on a GPU: removes the hits that OpenCV's scan would have stepped over. */
-int cvg_launch_drop_skipped(const cvg_scan_output *out, void *stream);
+CVG_GPU_ONLY int cvg_launch_drop_skipped(const cvg_scan_output *out, void *stream);
 
-typedef struct cvg_plain_scan {
+typedef struct cvg_integral_scan {
     cvg_haar_records records;
     const uint32_t *subsets;
     cvg_mat integrals;
-    cvg_level level;
+    cvg_scan_level level;
     cvg_scan_output out;
-} cvg_plain_scan;
+} cvg_integral_scan;
 
-CVG_INLINE double cvg_lbp_stage_sum(const cvg_plain_scan *scan, const cvg_haar_stage *stage,
+CVG_INLINE double cvg_lbp_stage_sum(const cvg_integral_scan *scan, const cvg_haar_stage *stage,
                                     const cvg_haar_window *window)
 {
     double sum = 0;
@@ -69,7 +70,7 @@ CVG_INLINE double cvg_lbp_stage_sum(const cvg_plain_scan *scan, const cvg_haar_s
 }
 
 /* Reports the window if it passes every stage, and returns whether it fails stage 0. */
-CVG_INLINE bool cvg_scan_plain_window(const cvg_plain_scan *scan, int col, int row)
+CVG_INLINE bool cvg_scan_window_on_integrals(const cvg_integral_scan *scan, int col, int row)
 {
     const cvg_haar_records *const records = &scan->records;
     const cvg_haar_window window = cvg_haar_window_at(
@@ -88,16 +89,23 @@ CVG_INLINE bool cvg_scan_plain_window(const cvg_plain_scan *scan, int col, int r
     return false;
 }
 
-/* The shape of cvg_haar_integrals' result, and its planes as one tile. */
-struct cvg_call;
-cvg_status cvg_integrals_shape(const cvg_mat *grey, cvg_mat *shape);
-cvg_status cvg_make_integrals(const struct cvg_call *call, const cvg_mat *grey,
-                              const cvg_mat *integrals, bool tilted);
-cvg_status cvg_scan_plain(const struct cvg_call *call, const cvg_plain_scan *scan);
+/* The shape of cvg_haar_integrals' result. */
+cvg_status cvg_check_integrals_size(int cols, int rows);
+cvg_mat cvg_integrals_shape(const cvg_mat *grey);
 
-int cvg_launch_integrals(const cvg_mat *grey, const cvg_tile_shape *shape, uint32_t *planes,
-                         void *stream);
-int cvg_launch_plain_scan(const cvg_plain_scan *scan, void *stream);
+typedef struct cvg_integral_plan {
+    cvg_mat grey, integrals;
+    bool tilted;
+} cvg_integral_plan;
+
+/* Both take a cvg_integral_plan. */
+int cvg_integrate_on_gpu(const void *plan, void *stream);
+cvg_status cvg_integrate_on_cpu(const void *plan);
+
+/* The planes are one tile of that shape. */
+CVG_GPU_ONLY int cvg_launch_integrals(const cvg_mat *grey, const cvg_tile_shape *shape,
+                                      uint32_t *planes, void *stream);
+CVG_GPU_ONLY int cvg_launch_integral_scan(const cvg_integral_scan *scan, void *stream);
 
 CVG_END_C
 

@@ -15,7 +15,7 @@ enum {
 
 typedef struct job {
     const cvg_tile_scan *plan;
-    const cvg_pyramid_batch *batch;
+    const cvg_level_group *group;
 } job;
 
 typedef struct candidate {
@@ -25,7 +25,7 @@ typedef struct candidate {
     uint16_t col, row; /* in the tile */
 } candidate;
 
-static int band_count(const cvg_tile_scan *plan, const cvg_level *level)
+static int tile_row_count(const cvg_tile_scan *plan, const cvg_scan_level *level)
 {
     return cvg_ceil_div(level->rows, plan->programs[level->step - 1].tile.window_rows);
 }
@@ -46,10 +46,10 @@ static void store_running_sums(const cvg_tile_shape *shape, const uint32_t *colu
 static void build_tilted_plane(const cvg_tile_shape *shape, const uint8_t *pixels, ptrdiff_t pitch,
                                cvg_size size, uint32_t *plane)
 {
-    uint32_t rising[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {0};
-    uint32_t falling[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {0};
-    uint32_t before[MAX_TILE_WIDTH + 2] = {0}; /* [x + 1] is the row's sum left of x */
-    uint32_t line[MAX_TILE_WIDTH] = {0};
+    uint32_t rising[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {};
+    uint32_t falling[MAX_TILE_WIDTH + MAX_TILE_HEIGHT] = {};
+    uint32_t before[MAX_TILE_WIDTH + 2] = {}; /* [x + 1] is the row's sum left of x */
+    uint32_t line[MAX_TILE_WIDTH] = {};
     const int cols = shape->cols;
     for (int y = 0; y <= size.height; y++, plane += shape->pitch) {
         uint32_t sum = 0;
@@ -76,8 +76,8 @@ static void build_tile(const cvg_program *program, const uint8_t *pixels, ptrdif
     const cvg_tile_shape *const shape = &program->tile;
     const int inner = program->window.height - 2;
     const int height = (window_rows - 1) * shape->step + program->window.height;
-    uint32_t sums[MAX_TILE_WIDTH] = {0};
-    uint32_t squares[MAX_TILE_WIDTH] = {0}; /* of the `inner` rows above y */
+    uint32_t sums[MAX_TILE_WIDTH] = {};
+    uint32_t squares[MAX_TILE_WIDTH] = {}; /* of the `inner` rows above y */
     for (int y = 0; y < shape->rows; y++) {
         store_running_sums(shape, sums, tile + cvg_tile_offset(shape, 0, y));
         if (y >= height)
@@ -107,7 +107,7 @@ CVG_INLINE void vote_stumps(const cvg_program *program, cvg_cascade_form form,
 {
     const uint32_t *windows[CVG_MOST_TESTED];
     float norms[CVG_MOST_TESTED];
-    int32_t votes[CVG_MOST_TESTED] = {0};
+    int32_t votes[CVG_MOST_TESTED] = {};
     for (int i = 0; i < count; i++) {
         windows[i] = some[i].window;
         norms[i] = some[i].norm;
@@ -187,9 +187,9 @@ static int run_stage(const cvg_program *program, const cvg_compiled_stage *stage
         if (program->subsets) {
             vote_stumps(program, CVG_LBP_STUMPS, stage, next++, 1);
         } else if (end - next < TOGETHER) {
-            vote_stumps(program, CVG_WHOLE_STUMPS, stage, next++, 1);
+            vote_stumps(program, CVG_INTEGER_STUMPS, stage, next++, 1);
         } else {
-            vote_stumps(program, CVG_WHOLE_STUMPS, stage, next, TOGETHER);
+            vote_stumps(program, CVG_INTEGER_STUMPS, stage, next, TOGETHER);
             next += TOGETHER;
         }
     }
@@ -209,7 +209,7 @@ static int run_first_stage(const cvg_program *program, const uint32_t *tile, cvg
     int count = 0;
     for (int col = 0; col < windows.width; col++) {
         candidate *const column = candidates + count;
-        int rows[CVG_TILE_MAX_ROWS] = {0};
+        int rows[CVG_TILE_MAX_ROWS] = {};
         int tried = 0;
         for (int row = 0; row < windows.height; row++) {
             rows[tried] = row;
@@ -233,26 +233,26 @@ static int run_first_stage(const cvg_program *program, const uint32_t *tile, cvg
     return count;
 }
 
-static void scan_band(void *context, int band)
+static void scan_tile_row(void *context, int tile_row)
 {
     const job *const all = context;
-    const cvg_level *level = all->batch->levels;
-    for (; band >= band_count(all->plan, level); level++)
-        band -= band_count(all->plan, level);
+    const cvg_scan_level *level = all->group->levels;
+    for (; tile_row >= tile_row_count(all->plan, level); level++)
+        tile_row -= tile_row_count(all->plan, level);
     const cvg_program *const program = &all->plan->programs[level->step - 1];
-    const int first_row = band * program->tile.window_rows;
+    const int first_row = tile_row * program->tile.window_rows;
     const int rows = cvg_min(program->tile.window_rows, level->rows - first_row);
-    const cvg_mat image = cvg_level_image(level, &all->plan->grey, all->batch->pixels);
+    const cvg_mat image = cvg_level_image(&level->image, &all->plan->grey, all->group->pixels);
     const ptrdiff_t pitch = (ptrdiff_t)image.step;
     const uint8_t *const pixels = cvg_mat_at(&image, 0, first_row * level->step);
 
     uint32_t tile[CVG_TILE_MAX_BYTES / sizeof(uint32_t)];
     candidate candidates[TILE_WINDOWS];
-    bool skip[CVG_TILE_MAX_ROWS] = {0};
+    bool skip[CVG_TILE_MAX_ROWS] = {};
     for (int col = 0; col < level->cols; col += CVG_TILE_COLS) {
         const int x = col * level->step;
-        build_tile(program, pixels + x, pitch, cvg_min(program->tile.cols, level->width - x), rows,
-                   tile);
+        build_tile(program, pixels + x, pitch, cvg_min(program->tile.cols, level->image.width - x),
+                   rows, tile);
         const cvg_size windows = {cvg_min(CVG_TILE_COLS, level->cols - col), rows};
         int count =
             run_first_stage(program, tile, windows, !all->plan->out.mask.data, skip, candidates);
@@ -267,11 +267,11 @@ static void scan_band(void *context, int band)
     }
 }
 
-cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_pyramid_batch *batch)
+cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_level_group *group)
 {
-    job all = {plan, batch};
-    int bands = 0;
-    for (int i = 0; i < batch->count; i++)
-        bands += band_count(plan, &batch->levels[i]);
-    return cvg_from_opencv(cvg_opencv_parallel(bands, scan_band, &all), "scanning");
+    job all = {plan, group};
+    int tile_rows = 0;
+    for (int i = 0; i < group->count; i++)
+        tile_rows += tile_row_count(plan, &group->levels[i]);
+    return cvg_from_opencv(cvg_opencv_parallel(tile_rows, scan_tile_row, &all), "scanning");
 }

@@ -5,7 +5,7 @@
 #include "cascade/model.h"
 #include "core/status.h"
 
-/* Nine digits bring a float back whole. */
+/* Nine digits bring a float back exactly. */
 static void write_real(FILE *file, float value)
 {
     if (isinf(value))
@@ -111,15 +111,15 @@ cvg_status cvg_write_xml(const void *context, FILE *file)
         }
     uint32_t *const queue = malloc((records->node_count + 1) * sizeof *queue);
     /* The program's own locale may write a decimal comma. */
-    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
-    const bool ready = queue && plain;
+    const locale_t c_locale = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
+    const bool ready = queue && c_locale;
     if (ready) {
-        const locale_t callers = uselocale(plain);
+        const locale_t callers = uselocale(c_locale);
         write_cascade(model, queue, file);
         uselocale(callers);
     }
-    if (plain)
-        freelocale(plain);
+    if (c_locale)
+        freelocale(c_locale);
     free(queue);
     return ready ? CVG_OK : cvg_out_of_memory("writing a cascade");
 }

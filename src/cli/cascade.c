@@ -10,7 +10,7 @@ int run_cascade(const arguments *args)
     const char *const output = args->options[OPTION_OUTPUT];
     cvg_cascade_params params = cvg_cascade_defaults();
     params.device = CVG_DEVICE_CPU;
-    cvg_cascade *cascade = NULL;
+    cvg_cascade *cascade = nullptr;
     cvg_cascade_info info;
     cvg_status status = cvg_cascade_load(&params, path, &cascade);
     if (status == CVG_OK)

@@ -49,9 +49,9 @@ static bool detect_in_frame(void *context, long index, const cvg_mat *frame, cvg
 {
     const job *const work = context;
     const cvg_status status =
-        work->hog
-            ? cvg_hog_detect(work->hog, &work->hog_scan, frame, work->detections, NULL)
-            : cvg_cascade_detect(work->cascade, &work->cascade_scan, frame, work->detections, NULL);
+        work->hog ? cvg_hog_detect(work->hog, &work->hog_scan, frame, work->detections, nullptr)
+                  : cvg_cascade_detect(work->cascade, &work->cascade_scan, frame, work->detections,
+                                       nullptr);
     const cvg_box *boxes;
     size_t count;
     return succeeded(status, work->input) &&
@@ -76,7 +76,7 @@ static int prepare_cascade(const arguments *args, job *work)
 {
     cvg_scan_params *const scan = &work->cascade_scan;
     *scan = cvg_scan_defaults();
-    scan->equalize = args->options[OPTION_EQUALIZE] != NULL;
+    scan->equalize = args->options[OPTION_EQUALIZE] != nullptr;
     if (!read_shared_options(args, OPTION_PEOPLE, OPTION_WIN_STRIDE, &scan->scale_factor,
                              &scan->min_neighbors) ||
         !size_option(args, OPTION_MIN_SIZE, &scan->min_size) ||
@@ -98,7 +98,7 @@ static int prepare_hog(const arguments *args, job *work)
                              &work->hog_scan.min_neighbors) ||
         !size_option(args, OPTION_WIN_STRIDE, &params.window_stride))
         return EXIT_USAGE;
-    cvg_mat coefficients = {0};
+    cvg_mat coefficients = {};
     int status = exit_status_of_creation(
         path ? cvg_hog_load(path, &params, &coefficients)
              : cvg_hog_get_people(CVG_PEOPLE_64X128, &params, &coefficients));

@@ -48,7 +48,7 @@ static bool read_border(const char *text, cvg_filter_params *params)
 static cvg_status make_filter(job *work, cvg_depth depth, int channels)
 {
     cvg_filter_destroy(work->filter);
-    work->filter = NULL;
+    work->filter = nullptr;
     work->params.depth = work->params.out_depth = depth;
     work->params.channels = channels;
     if (work->kernel.kind == CVG_KERNEL_DERIVATIVE) /* or half of it would saturate to black */
@@ -61,7 +61,7 @@ static bool filter_frame(void *context, long index, const cvg_mat *frame, cvg_ma
     job *const work = context;
     return (index > 0 ||
             succeeded(make_filter(work, frame->depth, frame->channels), work->input)) &&
-           succeeded(cvg_filter_apply(work->filter, frame, result, NULL), work->input);
+           succeeded(cvg_filter_apply(work->filter, frame, result, nullptr), work->input);
 }
 
 int run_filter(const arguments *args)

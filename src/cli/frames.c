@@ -58,7 +58,7 @@ static void pass_on(pipeline *line, stage step, bool well, bool past_end)
 static bool process(pipeline *line, stage step, long index)
 {
     cvg_mat *const frame = &line->frames[index % RING];
-    cvg_mat *const result = line->writer ? &line->results[index % RING] : NULL;
+    cvg_mat *const result = line->writer ? &line->results[index % RING] : nullptr;
     if (step == DECODE)
         return media_read(line->reader, frame);
     if (step == ENCODE)
@@ -75,7 +75,7 @@ static void *run_stage(pipeline *line, stage step)
         const bool well = process(line, step, index);
         pass_on(line, step, well, !line->frames[index % RING].data);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void *decode(void *line)
@@ -90,7 +90,7 @@ static void *encode(void *line)
 
 static bool start(pthread_t *thread, void *(*run)(void *), pipeline *line)
 {
-    const int error = pthread_create(thread, NULL, run, line);
+    const int error = pthread_create(thread, nullptr, run, line);
     if (error)
         pass_on(line, WORK, complain("cannot start a thread: %s", strerror(error)), false);
     return !error;
@@ -104,9 +104,9 @@ static bool run_pipeline(pipeline *line)
         return false;
     if (start(&encoder, encode, line)) {
         run_stage(line, WORK);
-        pthread_join(encoder, NULL);
+        pthread_join(encoder, nullptr);
     }
-    pthread_join(decoder, NULL);
+    pthread_join(decoder, nullptr);
     for (int slot = 0; slot < RING; slot++) {
         cvg_mat_release(&line->frames[slot]);
         cvg_mat_release(&line->results[slot]);
@@ -121,7 +121,7 @@ int for_each_frame(const arguments *args, const char *output, int device, frame_
     if (!reader)
         return EXIT_FAILURE;
     pipeline line = {.reader = reader,
-                     .writer = output ? media_create(output, reader) : NULL,
+                     .writer = output ? media_create(output, reader) : nullptr,
                      .handle = handle,
                      .context = context,
                      .claimed_frames = media_frame_count(reader),

@@ -79,13 +79,13 @@ static bool describe_picture(const arguments *args, const cvg_hog_params *params
     const char *const picture = args->options[OPTION_PICTURE];
     if (media_is_video(reader))
         return complain("%s is a video, and hog takes a picture", path);
-    cvg_mat frame = {0};
-    cvg_mat blocks = {0};
+    cvg_mat frame = {};
+    cvg_mat blocks = {};
     cvg_hog_shape shape;
     const bool done =
         media_read(reader, &frame) &&
         succeeded(cvg_hog_get_shape(hog, (cvg_size){frame.cols, frame.rows}, &shape), path) &&
-        succeeded(cvg_hog_blocks(hog, &frame, &blocks, NULL), path) &&
+        succeeded(cvg_hog_blocks(hog, &frame, &blocks, nullptr), path) &&
         write_npy(args->options[OPTION_OUTPUT], &blocks, shape) &&
         (!picture || write_picture(picture, reader, params, &frame, &blocks, shape));
     cvg_mat_release(&blocks);
@@ -99,7 +99,7 @@ int run_hog(const arguments *args)
         return wrong_usage("hog needs -o FILE");
     cvg_hog_params params = cvg_hog_defaults();
     params.device = args->device;
-    params.signed_gradients = args->options[OPTION_SIGNED] != NULL;
+    params.signed_gradients = args->options[OPTION_SIGNED] != nullptr;
     if (!size_option(args, OPTION_CELL, &params.cell))
         return EXIT_USAGE;
     params.block = (cvg_size){2 * params.cell.width, 2 * params.cell.height};

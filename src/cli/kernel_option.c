@@ -110,7 +110,7 @@ int read_kernel_option(const arguments *args, cvg_kernel *kernel)
     const char *const *const options = args->options;
     int given = 0;
     for (int id = OPTION_GAUSSIAN; id <= OPTION_SOBEL; id++)
-        given += options[id] != NULL;
+        given += options[id] != nullptr;
     if (given != 1)
         return wrong_usage(
             "filter needs one of --gaussian, --box, --sobel, --separable and --kernel");

@@ -58,38 +58,40 @@ static const char help[] =
     "  --device auto|cpu|N   where to run (default: a GPU if there is one)\n"
     "  --partial             filter, detect: accept a video that ends early\n"
     "  -h, --help\n"
+    "  --version\n"
     "\n"
     "The exit status is 0 on success, 1 on failure and 2 for wrong usage.\n";
 
 static const struct option long_options[] = {
-    [OPTION_DEVICE] = {"device", required_argument, NULL, 0},
-    [OPTION_OUTPUT] = {"output", required_argument, NULL, 0},
-    [OPTION_PICTURE] = {"picture", required_argument, NULL, 0},
-    [OPTION_CELL] = {"cell", required_argument, NULL, 0},
-    [OPTION_BLOCK] = {"block", required_argument, NULL, 0},
-    [OPTION_STRIDE] = {"stride", required_argument, NULL, 0},
-    [OPTION_BINS] = {"bins", required_argument, NULL, 0},
-    [OPTION_SIGNED] = {"signed", no_argument, NULL, 0},
-    [OPTION_GAUSSIAN] = {"gaussian", required_argument, NULL, 0},
-    [OPTION_KERNEL] = {"kernel", required_argument, NULL, 0},
-    [OPTION_SEPARABLE] = {"separable", required_argument, NULL, 0},
-    [OPTION_BOX] = {"box", required_argument, NULL, 0},
-    [OPTION_SOBEL] = {"sobel", required_argument, NULL, 0},
-    [OPTION_NORMALIZE] = {"normalize", no_argument, NULL, 0},
-    [OPTION_BORDER] = {"border", required_argument, NULL, 0},
-    [OPTION_CHANNELS] = {"channels", required_argument, NULL, 0},
-    [OPTION_PARTIAL] = {"partial", no_argument, NULL, 0},
-    [OPTION_CASCADE] = {"cascade", required_argument, NULL, 0},
-    [OPTION_MIN_SIZE] = {"min-size", required_argument, NULL, 0},
-    [OPTION_MAX_SIZE] = {"max-size", required_argument, NULL, 0},
-    [OPTION_EQUALIZE] = {"equalize", no_argument, NULL, 0},
-    [OPTION_PEOPLE] = {"people", no_argument, NULL, 0},
-    [OPTION_HOG] = {"hog", required_argument, NULL, 0},
-    [OPTION_WIN_STRIDE] = {"win-stride", required_argument, NULL, 0},
-    [OPTION_SCALE] = {"scale", required_argument, NULL, 0},
-    [OPTION_MIN_NEIGHBORS] = {"min-neighbors", required_argument, NULL, 0},
-    [OPTION_DRAW] = {"draw", required_argument, NULL, 0},
-    [OPTION_COUNT] = {"help", no_argument, NULL, 'h'},
+    [OPTION_DEVICE] = {"device", required_argument, nullptr, 0},
+    [OPTION_OUTPUT] = {"output", required_argument, nullptr, 0},
+    [OPTION_PICTURE] = {"picture", required_argument, nullptr, 0},
+    [OPTION_CELL] = {"cell", required_argument, nullptr, 0},
+    [OPTION_BLOCK] = {"block", required_argument, nullptr, 0},
+    [OPTION_STRIDE] = {"stride", required_argument, nullptr, 0},
+    [OPTION_BINS] = {"bins", required_argument, nullptr, 0},
+    [OPTION_SIGNED] = {"signed", no_argument, nullptr, 0},
+    [OPTION_GAUSSIAN] = {"gaussian", required_argument, nullptr, 0},
+    [OPTION_KERNEL] = {"kernel", required_argument, nullptr, 0},
+    [OPTION_SEPARABLE] = {"separable", required_argument, nullptr, 0},
+    [OPTION_BOX] = {"box", required_argument, nullptr, 0},
+    [OPTION_SOBEL] = {"sobel", required_argument, nullptr, 0},
+    [OPTION_NORMALIZE] = {"normalize", no_argument, nullptr, 0},
+    [OPTION_BORDER] = {"border", required_argument, nullptr, 0},
+    [OPTION_CHANNELS] = {"channels", required_argument, nullptr, 0},
+    [OPTION_PARTIAL] = {"partial", no_argument, nullptr, 0},
+    [OPTION_CASCADE] = {"cascade", required_argument, nullptr, 0},
+    [OPTION_MIN_SIZE] = {"min-size", required_argument, nullptr, 0},
+    [OPTION_MAX_SIZE] = {"max-size", required_argument, nullptr, 0},
+    [OPTION_EQUALIZE] = {"equalize", no_argument, nullptr, 0},
+    [OPTION_PEOPLE] = {"people", no_argument, nullptr, 0},
+    [OPTION_HOG] = {"hog", required_argument, nullptr, 0},
+    [OPTION_WIN_STRIDE] = {"win-stride", required_argument, nullptr, 0},
+    [OPTION_SCALE] = {"scale", required_argument, nullptr, 0},
+    [OPTION_MIN_NEIGHBORS] = {"min-neighbors", required_argument, nullptr, 0},
+    [OPTION_DRAW] = {"draw", required_argument, nullptr, 0},
+    [OPTION_COUNT] = {"help", no_argument, nullptr, 'h'},
+    {"version", no_argument, nullptr, 'V'},
     {0}};
 
 const char *option_name(option_id id)
@@ -144,10 +146,12 @@ static int run_subcommand(const subcommand *command, char *const *paths, int pat
 
 static int run(int argc, char **argv)
 {
-    arguments args = {0};
+    arguments args = {};
     for (int letter, id = 0; (letter = getopt_long(argc, argv, ":ho:", long_options, &id)) != -1;) {
         if (letter == 'h')
             return fputs(help, stdout) == EOF;
+        if (letter == 'V')
+            return printf("cvgpu %s\n", cvg_get_build_info().version) < 0;
         if (letter == ':')
             return wrong_usage("%s needs a value", argv[optind - 1]);
         if (letter == '?' && optopt)

@@ -73,7 +73,7 @@ bool read_video_frame(media_reader &reader, cv::Mat &frame)
         return false;
     const double seconds = reader.video.get(cv::CAP_PROP_POS_MSEC) / 1000;
     // OpenCV's own Motion JPEG reader gives the time of a frame's end, and drops no frame.
-    const bool timed = reader.video.get(cv::CAP_PROP_BACKEND) == cv::CAP_FFMPEG;
+    const bool timed = reader.video.get(cv::CAP_PROP_BACKEND) == int{cv::CAP_FFMPEG};
     reader.periods_read =
         std::max(reader.periods_read, timed ? seconds * reader.video.get(cv::CAP_PROP_FPS) : 0) + 1;
     return true;
@@ -254,13 +254,13 @@ bool media_write(media_writer *writer, const cvg_mat *frame)
     });
 }
 
-bool media_finish(media_writer *writer, bool whole)
+bool media_finish(media_writer *writer, bool complete)
 {
     if (!writer)
-        return whole;
+        return complete;
     const std::unique_ptr<media_writer> owner(writer);
-    return whole && (writer->rate == 0 ||
-                     attempt("write", writer->file->name, [&] { return video_is_whole(*writer); }));
+    return complete && (writer->rate == 0 || attempt("write", writer->file->name,
+                                                     [&] { return video_is_whole(*writer); }));
 }
 
 bool media_canvas(const cvg_mat *frame, double zoom, double brightness, cvg_mat *canvas)

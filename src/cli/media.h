@@ -23,8 +23,8 @@ void media_close(media_reader *reader);
 /* A picture or a video, whichever `source` is. */
 media_writer *media_create(const char *path, const media_reader *source);
 bool media_write(media_writer *writer, const cvg_mat *frame);
-/* Returns whether `whole` is true and the file is whole too. Takes NULL. */
-bool media_finish(media_writer *writer, bool whole);
+/* Returns whether `complete` is true and the file is complete too. Takes null. */
+bool media_finish(media_writer *writer, bool complete);
 
 /* Makes `canvas`, which the caller releases, the frame in BGR times `brightness`. Without a zoom it
  * may be made in the frame's own pixels. */

@@ -3,23 +3,19 @@
 #ifndef CVG_CLI_OUTPUT_FILE_H
 #define CVG_CLI_OUTPUT_FILE_H
 
-#include <limits.h>
-
 #include "cli.h"
+#include "files/atomic_file.h"
 
 CVG_BEGIN_C
 
 typedef struct output_file {
-    const char *name;       /* as the user gave it */
-    char target[PATH_MAX];  /* with links followed */
-    char writing[PATH_MAX]; /* write here; it has the name's extension */
-    bool temporary;         /* false for a pipe or a device, which is written as it is */
+    const char *name;    /* as the user gave it */
+    const char *writing; /* write here; it has the name's extension */
+    bool temporary;      /* false for a pipe or a device, which is written as it is */
+    cvg_atomic_file atomic;
 } output_file;
 
-/* The file that writing to `name` reaches, which need not exist. False with errno set. */
-bool output_target(const char *name, char target[PATH_MAX]);
-
-/* NULL on failure. The result lives until outputs_end. */
+/* Null on failure. The result lives until outputs_end. */
 const output_file *output_begin(const char *name);
 
 /* Writes the two parts, one after the other. */

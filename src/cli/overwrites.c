@@ -9,19 +9,19 @@
 #include "output_file.h"
 
 /* What a name stands for, however it is spelled or linked: a file, or a new entry of a folder. */
-typedef struct place {
+typedef struct file_identity {
     struct stat file_or_folder;
     char entry[NAME_MAX + 1];
-} place;
+} file_identity;
 
 /* False for pipes and devices, which lose nothing, and for names that lead nowhere. */
-static bool locate(const char *name, place *found)
+static bool locate(const char *name, file_identity *found)
 {
     *found->entry = '\0';
     if (!stat(name, &found->file_or_folder))
         return S_ISREG(found->file_or_folder.st_mode);
     char target[PATH_MAX];
-    if (!output_target(name, target))
+    if (!cvg_file_target(name, target))
         return false;
     char *const entry = strrchr(target, '/') + 1;
     if (!memccpy(found->entry, entry, '\0', sizeof found->entry))
@@ -33,8 +33,8 @@ static bool locate(const char *name, place *found)
 /* New names that differ only in case count as one, as they do on a camera's card. */
 static bool same_place(const char *first, const char *second)
 {
-    place a;
-    place b;
+    file_identity a;
+    file_identity b;
     return locate(first, &a) && locate(second, &b) &&
            a.file_or_folder.st_dev == b.file_or_folder.st_dev &&
            a.file_or_folder.st_ino == b.file_or_folder.st_ino && !strcasecmp(a.entry, b.entry);
@@ -49,7 +49,7 @@ bool outputs_are_safe(const arguments *args, bool prints)
     } files[] = {{args->paths[0], "the input"},
                  {options[OPTION_CASCADE], "the model"},
                  {options[OPTION_HOG], "the model"},
-                 [FIRST_OUTPUT] = {prints ? "/dev/stdout" : NULL, "standard output"},
+                 [FIRST_OUTPUT] = {prints ? "/dev/stdout" : nullptr, "standard output"},
                  [FIRST_NAMED_OUTPUT] = {args->paths[1], "OUT"},
                  {options[OPTION_OUTPUT], "the file of -o"},
                  {options[OPTION_PICTURE], "the file of --picture"},

@@ -12,13 +12,13 @@ void progress_show(long done, long total, int device)
     if (!isatty(STDERR_FILENO))
         return;
     char of_total[32] = "";
-    char place[32] = "the CPU";
+    char device_name[32] = "the CPU";
     if (total >= done)
         snprintf(of_total, sizeof of_total, " of %ld", total);
     if (device != CVG_DEVICE_CPU)
-        snprintf(place, sizeof place, "GPU %d", device);
+        snprintf(device_name, sizeof device_name, "GPU %d", device);
     flockfile(stderr);
-    fprintf(stderr, "\rframe %ld%s on %s\033[K", done, of_total, place);
+    fprintf(stderr, "\rframe %ld%s on %s\033[K", done, of_total, device_name);
     showing = true;
     funlockfile(stderr);
 }

@@ -1,123 +1,275 @@
+/* The skeleton of every call: see operation.h. */
 #include "core/call.h"
 
-#include "core/common.h"
-#include "core/cuda_runtime_seam.h"
+#include "core/arithmetic.h"
+#include "core/cuda_seam.h"
 #include "core/device.h"
-#include "core/mat.h"
-#include "core/status.h"
-#include "opencv/seam.h"
 
-cvg_status cvg_call_begin(cvg_call *call, int device, cvg_stream *stream)
+static bool is_captured(cvg_call *call)
 {
-    *call = (cvg_call){stream, device != CVG_DEVICE_CPU, !stream, CVG_DEVICE_CPU, 1, 0};
+    if (call->capture == CVG_NOT_ASKED)
+        call->capture = call->on_gpu && cvg_cuda_stream_is_captured(call->stream->cuda)
+                            ? CVG_CAPTURED
+                            : CVG_NOT_CAPTURED;
+    return call->capture == CVG_CAPTURED;
+}
+
+bool cvg_task_is_captured(const cvg_task *task)
+{
+    return is_captured(task->call);
+}
+
+int cvg_task_device(const cvg_task *task)
+{
+    return task->call->stream->device;
+}
+
+bool cvg_stream_runs(const cvg_stream *stream)
+{
+    return !stream || stream->mode == CVG_STREAM_RUN;
+}
+
+cvg_status cvg_task_reads(const cvg_task *task, cvg_constants *constants)
+{
+    cvg_stream *const stream = task->call->stream;
+    if (!constants || stream->kind == CVG_STREAM_OF_THREAD)
+        return CVG_OK;
+    task->call->uses_own_memory = true;
+    return cvg_constants_hold(&stream->held, constants, stream->cuda);
+}
+
+/* Plan */
+
+static cvg_status provide_plan_memory(cvg_call *call)
+{
+    const cvg_request *const request = call->request;
+    const size_t plan_bytes = cvg_align(request->operation->plan_bytes, alignof(max_align_t));
+    const size_t outputs =
+        (size_t)cvg_min(request->count, CVG_MOST_TOGETHER) * request->outputs_each;
+    call->group_count = (request->count - 1) / CVG_MOST_TOGETHER + 1;
+    CVG_TRY(cvg_buffer_reserve(&call->stream->plans,
+                               plan_bytes + call->group_count * sizeof(cvg_group) +
+                                   (outputs + request->inputs_each) * sizeof(cvg_mat)));
+    call->plan = call->stream->plans.data;
+    call->groups = (cvg_group *)((char *)call->plan + plan_bytes);
+    call->output_views = (cvg_mat *)(call->groups + call->group_count);
+    call->input_views = call->output_views + outputs;
+    return CVG_OK;
+}
+
+static int side_stream_count(const cvg_group *group)
+{
+    return group->spread == CVG_ON_SIDE_STREAMS ? cvg_min(group->count, CVG_MOST_SIDE_STREAMS) : 1;
+}
+
+static int task_count(const cvg_group *group)
+{
+    return group->spread == CVG_IN_ONE_TASK ? 1 : group->count;
+}
+
+/* A frame too small for any result has none. */
+static bool has_work(const cvg_task *task)
+{
+    const int outputs = task->call->request->outputs_each;
+    for (int i = 0; i < outputs; i++)
+        if (task->outputs[i].data)
+            return true;
+    return !outputs;
+}
+
+/* Makes the group's task of that index the call's, with its scratch at that offset in the arena. */
+static cvg_status plan_task(cvg_call *call, const cvg_group *group, int index, size_t offset)
+{
+    const cvg_request *const request = call->request;
+    char *const arena = call->stream->arena.data;
+    cvg_task *const task = &call->task;
+    *task = (cvg_task){.arguments = request->arguments,
+                       .plan = call->plan,
+                       .is_first_plan = !call->has_planned,
+                       .first = group->first + index,
+                       .count = group->count / task_count(group),
+                       .on_gpu = call->on_gpu,
+                       .cuda = call->stream->cuda,
+                       .concurrent_frames = side_stream_count(group),
+                       .call = call,
+                       .scratch = arena ? arena + offset : nullptr};
+    cvg_plan_views(task);
+    if (!request->operation->plan || !has_work(task))
+        return CVG_OK;
+    call->has_planned = true;
+    return cvg_about_frame(request->operation->plan(task), task->first, request->count);
+}
+
+static cvg_status plan_group(cvg_call *call, cvg_group *group)
+{
+    if (group->spread == CVG_IN_ONE_TASK) {
+        CVG_TRY(plan_task(call, group, 0, 0));
+        if (!call->task.scratch_bytes && !call->task.needs_reserving)
+            return CVG_OK;
+        group->spread = CVG_ON_SIDE_STREAMS;
+    }
+    const int sides = side_stream_count(group);
+    for (int i = 0; i < group->count; i++) {
+        CVG_TRY(plan_task(call, group, i, 0));
+        size_t *const bytes = &group->side_bytes[i % sides];
+        *bytes = cvg_max_size(*bytes, call->task.scratch_bytes);
+        call->needs_reserving |= call->task.needs_reserving;
+    }
+    size_t bytes = 0;
+    for (int side = 0; side < sides; side++)
+        bytes += group->side_bytes[side];
+    call->scratch_bytes = cvg_max_size(call->scratch_bytes, bytes);
+    call->side_streams = cvg_max(call->side_streams, sides);
+    return CVG_OK;
+}
+
+static cvg_status plan(cvg_call *call)
+{
+    CVG_TRY(provide_plan_memory(call));
+    for (int i = 0; i < call->group_count; i++) {
+        const int first = i * CVG_MOST_TOGETHER;
+        const int count = cvg_min(call->request->count - first, CVG_MOST_TOGETHER);
+        call->groups[i] =
+            (cvg_group){first, count, .spread = cvg_choose_spread(call, first, count)};
+        CVG_TRY(plan_group(call, &call->groups[i]));
+    }
+    call->task_is_ready = call->group_count == 1 && task_count(call->groups) == 1;
+    return CVG_OK;
+}
+
+/* Reserve */
+
+static cvg_status reserve_for_operation(cvg_call *call)
+{
+    const cvg_request *const request = call->request;
+    for (const cvg_group *group = call->groups; group < call->groups + call->group_count; group++)
+        for (int i = 0; i < task_count(group); i++) {
+            CVG_TRY(plan_task(call, group, i, 0));
+            if (call->task.needs_reserving)
+                CVG_TRY(cvg_about_frame(request->operation->reserve(&call->task), call->task.first,
+                                        request->count));
+        }
+    return CVG_OK;
+}
+
+static cvg_status reserve(cvg_call *call)
+{
+    const cvg_request *const request = call->request;
+    cvg_stream *const stream = call->stream;
+    const bool grows = call->scratch_bytes > stream->arena.size;
+    if (grows && (stream->frozen || is_captured(call)))
+        return cvg_refuse_frozen("the stream's scratch");
+    if (call->needs_reserving)
+        CVG_TRY(reserve_for_operation(call));
+    if (grows)
+        CVG_TRY(cvg_stream_resize_arena(stream, call->scratch_bytes));
+    if (call->side_streams > 1)
+        CVG_TRY(cvg_stream_reserve_sides(stream, call->side_streams));
+    if (grows || call->needs_reserving) {
+        call->task_is_ready = false;
+        /* So that a graph on any stream may use the new memory. */
+        call->must_wait |= stream->mode == CVG_STREAM_RESERVE;
+    }
+    for (int i = 0; i < request->count * request->outputs_each; i++) {
+        cvg_mat *const output = &request->outputs[i];
+        const cvg_mat shape = output->data ? (cvg_mat){} : cvg_output_or_shape(request, i);
+        if (!shape.rows)
+            continue;
+        CVG_TRY(cvg_mat_create(shape.rows, shape.cols, shape.depth, shape.channels, shape.memory,
+                               output));
+        call->task_is_ready = false;
+    }
+    return CVG_OK;
+}
+
+/* Run */
+
+static cvg_status run_task(const cvg_task *task)
+{
+    if (!has_work(task))
+        return CVG_OK;
+    CVG_TRY(cvg_copy_in(task));
+    CVG_TRY(task->call->request->operation->run(task));
+    return cvg_copy_out(task);
+}
+
+static cvg_status run_tasks(cvg_call *call, const cvg_group *group)
+{
+    const int sides = side_stream_count(group);
+    size_t offset = 0;
+    for (int i = 0; i < task_count(group); i++) {
+        const int side = i % sides;
+        offset = side ? offset + group->side_bytes[side - 1] : 0;
+        if (!call->task_is_ready)
+            CVG_TRY(plan_task(call, group, i, offset));
+        if (sides > 1)
+            call->task.cuda = call->stream->sides[side].cuda;
+        CVG_TRY(cvg_about_frame(run_task(&call->task), call->task.first, call->request->count));
+    }
+    return CVG_OK;
+}
+
+static cvg_status run_group(cvg_call *call, const cvg_group *group)
+{
+    const int sides = side_stream_count(group);
+    if (sides == 1)
+        return run_tasks(call, group);
+    CVG_TRY(cvg_stream_fork(call->stream, sides));
+    return cvg_stream_join(call->stream, sides, run_tasks(call, group));
+}
+
+static cvg_status run(cvg_call *call)
+{
+    cvg_stream *const stream = call->stream;
+    if (call->scratch_bytes) {
+        call->uses_own_memory = true;
+        stream->frozen |= is_captured(call);
+    }
+    cvg_status status = CVG_OK;
+    for (int i = 0; i < call->group_count && status == CVG_OK; i++)
+        status = run_group(call, &call->groups[i]);
+    if (status != CVG_OK) { /* half a job may be queued, with nothing to mark its end */
+        call->must_wait = true;
+        return status;
+    }
+    const bool marks = stream->last_use && call->uses_own_memory && !is_captured(call);
+    return marks ? cvg_stream_mark_use(stream) : CVG_OK;
+}
+
+static cvg_status perform(cvg_call *call)
+{
+    cvg_stream *const stream = call->stream;
+    CVG_TRY(cvg_check_memory(call));
+    if (call->request->count)
+        CVG_TRY(plan(call));
+    if (stream->mode != CVG_STREAM_PLAN)
+        CVG_TRY(reserve(call));
+    if (call->choice.chosen)
+        stream->latest_choice = call->choice;
+    stream->latest_need = call->scratch_bytes;
+    return stream->mode == CVG_STREAM_RUN ? run(call) : CVG_OK;
+}
+
+cvg_status cvg_run(const cvg_request *request, cvg_stream *stream)
+{
+    CVG_TRY(cvg_check_request(request));
+    int device = request->device;
+    if (device == CVG_DEVICE_AUTO)
+        CVG_TRY(cvg_find_device(request, stream, &device));
+    cvg_call call = {request, stream, device != CVG_DEVICE_CPU, .must_wait = !stream};
     if (!stream)
-        CVG_TRY(cvg_stream_of_thread(device, &call->stream));
+        CVG_TRY(cvg_stream_of_thread(device, &call.stream));
     else if (stream->device != device)
         return CVG_FAIL(CVG_ERROR_DEVICE, "stream is on %s, but the work is for %s",
                         cvg_name_device(stream->device).text, cvg_name_device(device).text);
-    return cvg_device_enter(device, &call->previous_gpu);
-}
 
-cvg_status cvg_call_end(cvg_call *call, cvg_status status)
-{
-    /* Half a job may be queued, and no event follows it for a result's destruction to wait on. */
-    if (call->on_gpu && (call->must_wait || status == CVG_ERROR_MEMORY)) {
-        const int error = cvg_cuda_stream_wait(call->stream->cuda);
-        if (status == CVG_OK)
-            status = cvg_from_cuda(error, "waiting for the result");
-    }
-    cvg_device_leave(call->previous_gpu);
+    int previous;
+    CVG_TRY(cvg_device_enter(device, &previous));
+    cvg_status status = perform(&call);
+    if (call.must_wait && status == CVG_OK)
+        status = cvg_stream_finish(call.stream);
+    else if (call.must_wait && call.on_gpu && cvg_cuda_stream_wait(call.stream->cuda))
+        cvg_cuda_forget_error(); /* the first failure is the one to report */
+    cvg_device_leave(previous);
     return status;
-}
-
-static bool in_device_memory(const cvg_mat *mat)
-{
-    return mat->data && mat->memory == CVG_MEMORY_DEVICE;
-}
-
-/* A kernel that read a host pointer would end the CUDA context, so ask before launching. */
-static cvg_status locate(const char *name, const cvg_mat *mat, int *gpu)
-{
-    CVG_TRY(cvg_from_cuda(cvg_cuda_locate(mat->data, gpu), "locating device memory"));
-    if (*gpu == CVG_DEVICE_CPU)
-        return CVG_FAIL(CVG_ERROR_DEVICE,
-                        "%s is declared as device memory, but %p is an address of the host", name,
-                        mat->data);
-    return CVG_OK;
-}
-
-cvg_status cvg_follow_memory(const char *name, const cvg_mat *mat, int *device)
-{
-    if (*device != CVG_DEVICE_CPU || !in_device_memory(mat))
-        return CVG_OK;
-    CVG_TRY(locate(name, mat, device));
-    return *device == CVG_DEVICE_AUTO ? cvg_device_resolve(*device, device) : CVG_OK;
-}
-
-cvg_status cvg_call_check_memory(cvg_call *call, const char *name, const cvg_mat *mat)
-{
-    if (!in_device_memory(mat))
-        return CVG_OK;
-    if (!call->on_gpu)
-        return CVG_FAIL(CVG_ERROR_DEVICE, "%s is in device memory, but the work is for the CPU",
-                        name);
-    /* CUDA maps a GPU's memory in granules of 2 MiB, so a batch of crops needs few questions. */
-    const uintptr_t granule = ((uintptr_t)mat->data >> 21) + 1;
-    if (granule == call->known_granule)
-        return CVG_OK;
-    int gpu;
-    CVG_TRY(locate(name, mat, &gpu));
-    if (gpu == call->stream->device)
-        call->known_granule = granule;
-    if (gpu != CVG_DEVICE_AUTO && gpu != call->stream->device)
-        return CVG_FAIL(CVG_ERROR_DEVICE, "%s is on GPU %d, but the work is for GPU %d", name, gpu,
-                        call->stream->device);
-    return CVG_OK;
-}
-
-static bool out_of_reach(const cvg_call *call, const cvg_mat *mat)
-{
-    return call->on_gpu && mat->memory != CVG_MEMORY_DEVICE;
-}
-
-cvg_status cvg_call_scratch_like(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view)
-{
-    *view = (cvg_mat){.step = cvg_align(cvg_mat_row_bytes(mat), 32),
-                      .rows = mat->rows,
-                      .cols = mat->cols,
-                      .depth = mat->depth,
-                      .channels = mat->channels,
-                      .memory = call->on_gpu ? CVG_MEMORY_DEVICE : CVG_MEMORY_HOST};
-    return cvg_stream_scratch(call->stream, slot, view->step * view->rows, &view->data);
-}
-
-cvg_status cvg_call_deliver(cvg_call *call, const cvg_mat *view, const cvg_mat *mat)
-{
-    if (view->data == mat->data)
-        return CVG_OK;
-    if (!call->on_gpu)
-        return cvg_from_opencv(cvg_opencv_copy(view, mat), "copying a mat");
-    call->must_wait |= mat->memory == CVG_MEMORY_HOST;
-    return cvg_from_cuda(cvg_cuda_copy(view, mat, call->stream->cuda), "copying a mat");
-}
-
-cvg_status cvg_call_input(cvg_call *call, int slot, const cvg_mat *mat, cvg_size reach,
-                          const cvg_mat *output, cvg_mat *view)
-{
-    const cvg_mat needed = cvg_mat_surroundings(mat, reach);
-    *view = *mat;
-    if (!out_of_reach(call, mat) && !(output && cvg_mat_overlap(&needed, output)))
-        return CVG_OK;
-    cvg_mat copy;
-    CVG_TRY(cvg_call_scratch_like(call, slot, &needed, &copy));
-    *view =
-        cvg_mat_area(&copy, (cvg_rect){mat->parent.left - needed.parent.left,
-                                       mat->parent.top - needed.parent.top, mat->cols, mat->rows});
-    return cvg_call_deliver(call, &needed, &copy);
-}
-
-cvg_status cvg_call_output(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view)
-{
-    *view = *mat;
-    return out_of_reach(call, mat) ? cvg_call_scratch_like(call, slot, mat, view) : CVG_OK;
 }

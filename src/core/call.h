@@ -1,44 +1,77 @@
-/* What every public call that touches pixels goes through: it gets a stream and the right GPU,
- * brings its mats to that device, and waits at the end if it has to. */
+/* One cvg_run in progress, as the files of core share it. */
 #ifndef CVG_CORE_CALL_H
 #define CVG_CORE_CALL_H
 
 #include <stdint.h>
 
+#include "core/operation.h"
 #include "core/stream.h"
 
+/* How a group of up to CVG_MOST_TOGETHER frames runs. */
+typedef enum cvg_spread { CVG_IN_TURN, CVG_ON_SIDE_STREAMS, CVG_IN_ONE_TASK } cvg_spread;
+
+typedef struct cvg_group {
+    int first, count;
+    cvg_spread spread;
+    size_t side_bytes[CVG_MOST_SIDE_STREAMS]; /* each side stream's part of the arena */
+} cvg_group;
+
 typedef struct cvg_call {
+    const cvg_request *request;
     cvg_stream *stream;
     bool on_gpu;
-    bool must_wait;
-    int previous_gpu;
-    int sharers;             /* frames that are on the GPU at one time, with this one */
+    enum : char { CVG_NOT_ASKED, CVG_CAPTURED, CVG_NOT_CAPTURED } capture;
     uintptr_t known_granule; /* one that is the memory of the call's GPU, or 0 */
+
+    /* In the stream's memory for plans. */
+    void *plan;
+    cvg_group *groups;
+    cvg_mat *input_views, *output_views;
+
+    /* What the plans come to. */
+    int group_count, side_streams;
+    size_t scratch_bytes;
+    cvg_engine_choice choice;
+    bool needs_reserving;
+
+    cvg_task task;      /* the latest to be planned */
+    bool task_is_ready; /* it is the only one, and nothing has been allocated since */
+    bool has_planned, uses_own_memory, must_wait;
 } cvg_call;
 
-/* After success, cvg_call_end must follow. */
-cvg_status cvg_call_begin(cvg_call *call, int device, cvg_stream *stream);
+static inline const cvg_mat *cvg_inputs_of(const cvg_request *request, int frame)
+{
+    return frame ? request->inputs + frame * request->inputs_each : request->inputs;
+}
 
-/* Returns `status`, or the failure of the wait. */
-cvg_status cvg_call_end(cvg_call *call, cvg_status status);
+/* check.c */
 
-/* For a call without a handle or a stream: if *device is still the CPU and the mat is in device
- * memory, makes it that memory's GPU. */
-cvg_status cvg_follow_memory(const char *name, const cvg_mat *mat, int *device);
+cvg_status cvg_check_request(const cvg_request *request);
 
-/* Refuses device memory that the call's device cannot reach. Takes an empty mat. */
-cvg_status cvg_call_check_memory(cvg_call *call, const char *name, const cvg_mat *mat);
+/* The first of that frame's outputs to overlap what is read of the input, or -1. */
+int cvg_overlapping_output(const cvg_request *request, int frame, const cvg_mat *input);
 
-/* Gives a view of `mat` that the device can read, with its parent as far as `reach`. It is a copy
- * in the slot if `mat` is on the host, or if writing `output` (may be null) would change it. */
-cvg_status cvg_call_input(cvg_call *call, int slot, const cvg_mat *mat, cvg_size reach,
-                          const cvg_mat *output, cvg_mat *view);
+/* placement.c: where the mats are. */
 
-/* A whole image in the slot, with the size and type of `mat`. */
-cvg_status cvg_call_scratch_like(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view);
+/* For a request without a device. */
+cvg_status cvg_find_device(const cvg_request *request, const cvg_stream *stream, int *device);
 
-/* Gives a view for the device to write; cvg_call_deliver then gets its pixels to `mat`. */
-cvg_status cvg_call_output(cvg_call *call, int slot, const cvg_mat *mat, cvg_mat *view);
-cvg_status cvg_call_deliver(cvg_call *call, const cvg_mat *view, const cvg_mat *mat);
+/* Refuses device memory that the call's device cannot reach. */
+cvg_status cvg_check_memory(cvg_call *call);
+
+/* staging.c: a task's own mats. */
+
+/* The output at that index in the request, or its shape if it is empty. */
+cvg_mat cvg_output_or_shape(const cvg_request *request, int index);
+
+/* Sets the task's inputs and outputs, and takes scratch for those that need a copy. */
+void cvg_plan_views(cvg_task *task);
+cvg_status cvg_copy_in(const cvg_task *task);
+cvg_status cvg_copy_out(const cvg_task *task);
+
+/* batch.c */
+
+/* The fastest that the frames' overlaps and memory allow. */
+cvg_spread cvg_choose_spread(const cvg_call *call, int first, int count);
 
 #endif

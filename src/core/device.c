@@ -2,7 +2,8 @@
 
 #include <stdio.h>
 
-#include "core/cuda_runtime_seam.h"
+#include "core/cuda_seam.h"
+#include "core/sized_struct.h"
 #include "core/status.h"
 #include "opencv/seam.h"
 
@@ -25,18 +26,24 @@ static cvg_status check_gpu_number(int gpu)
     return CVG_OK;
 }
 
-cvg_status cvg_gpu_get_info(int gpu, cvg_gpu_info *info)
+CVG_ENDS_WITH(cvg_gpu_info, memory_bytes);
+
+cvg_status cvg_gpu_query_info(int gpu, cvg_gpu_info *info)
 {
     CVG_REQUIRE(info);
     CVG_TRY(check_gpu_number(gpu));
-    return cvg_from_cuda(cvg_cuda_describe(gpu, info), "asking about a GPU");
+    cvg_gpu_info ours = {.struct_size = sizeof ours};
+    CVG_TRY(cvg_from_cuda(cvg_cuda_describe(gpu, &ours), "asking about a GPU"));
+    return cvg_fill_struct("info", info, &ours);
 }
 
-cvg_build_info cvg_get_build_info(void)
+CVG_ENDS_WITH(cvg_build_info, cuda_version);
+
+cvg_status cvg_query_build_info(cvg_build_info *info)
 {
-    cvg_build_info info = {CVG_VERSION, cvg_opencv_version(), cvg_opencv_has_cuda(), 0};
-    cvg_cuda_version(&info.cuda_version);
-    return info;
+    const cvg_build_info ours = {sizeof ours, CVG_VERSION, cvg_opencv_version(),
+                                 cvg_opencv_has_cuda(), cvg_cuda_version()};
+    return cvg_fill_struct("info", info, &ours);
 }
 
 cvg_status cvg_device_resolve(int wanted, int *device)
@@ -75,14 +82,6 @@ void cvg_device_leave(int previous)
 {
     if (previous != CVG_DEVICE_CPU)
         cvg_cuda_select(previous);
-}
-
-void cvg_device_wait(int device)
-{
-    int previous;
-    if (cvg_device_enter(device, &previous) == CVG_OK && device != CVG_DEVICE_CPU)
-        cvg_cuda_wait_for_gpu();
-    cvg_device_leave(previous);
 }
 
 cvg_device_name cvg_name_device(int device)

@@ -12,9 +12,6 @@ cvg_status cvg_device_resolve(int wanted, int *device);
 cvg_status cvg_device_enter(int device, int *previous);
 void cvg_device_leave(int previous);
 
-/* For destroying a handle, which cannot know the streams that its work is on. */
-void cvg_device_wait(int device);
-
 typedef struct cvg_device_name {
     char text[16];
 } cvg_device_name;

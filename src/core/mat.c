@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdint.h>
 
-#include "core/common.h"
-#include "core/cuda_runtime_seam.h"
+#include "core/arithmetic.h"
+#include "core/cuda_seam.h"
 #include "core/status.h"
 #include "opencv/seam.h"
 
@@ -95,6 +95,22 @@ cvg_mat cvg_float_shape(int rows, int cols, const cvg_mat *input)
         .rows = rows, .cols = cols, .depth = CVG_32F, .channels = 1, .memory = input->memory};
 }
 
+cvg_mat cvg_mat_laid_out(const cvg_mat *shape, void *data)
+{
+    return (cvg_mat){.data = data,
+                     .step = cvg_align(cvg_mat_row_bytes(shape), CVG_ROW_ALIGNMENT),
+                     .rows = shape->rows,
+                     .cols = shape->cols,
+                     .depth = shape->depth,
+                     .channels = shape->channels,
+                     .memory = shape->memory};
+}
+
+size_t cvg_mat_laid_out_bytes(const cvg_mat *shape)
+{
+    return cvg_mat_laid_out(shape, nullptr).step * shape->rows;
+}
+
 cvg_status cvg_mat_check_output(const char *name, const cvg_mat *mat, const cvg_mat *shape)
 {
     if (mat && !mat->data)
@@ -108,6 +124,18 @@ cvg_status cvg_mat_check_output(const char *name, const cvg_mat *mat, const cvg_
     return CVG_OK;
 }
 
+static cvg_status allocate_for_gpu(cvg_mat *mat)
+{
+    if (!cvg_opencv_has_cuda()) {
+        CVG_TRY(cvg_from_cuda(cvg_cuda_allocate(mat), "allocating a mat"));
+        return cvg_from_opencv(cvg_opencv_adopt(mat, cvg_cuda_free), "allocating a mat");
+    }
+    const cvg_status status = cvg_opencv_allocate(mat);
+    if (status != CVG_OK)
+        cvg_cuda_forget_error();
+    return cvg_from_opencv(status, "allocating a mat");
+}
+
 cvg_status cvg_mat_create(int rows, int cols, cvg_depth depth, int channels, cvg_memory memory,
                           cvg_mat *mat)
 {
@@ -115,35 +143,25 @@ cvg_status cvg_mat_create(int rows, int cols, cvg_depth depth, int channels, cvg
     cvg_mat made = {
         .rows = rows, .cols = cols, .depth = depth, .channels = channels, .memory = memory};
     CVG_TRY(check_shape("mat", &made));
-    int gpu;
-    if (memory != CVG_MEMORY_HOST)
-        CVG_TRY(cvg_from_cuda(cvg_cuda_current(&gpu), "looking for a GPU to allocate on"));
-    if (memory == CVG_MEMORY_HOST || cvg_opencv_has_cuda()) {
-        const cvg_status status = cvg_opencv_allocate(&made);
-        if (status != CVG_OK && memory != CVG_MEMORY_HOST)
-            cvg_cuda_forget_error();
-        CVG_TRY(cvg_from_opencv(status, "allocating a mat"));
+    if (memory == CVG_MEMORY_HOST) {
+        CVG_TRY(cvg_from_opencv(cvg_opencv_allocate(&made), "allocating a mat"));
     } else {
-        CVG_TRY(cvg_from_cuda(cvg_cuda_allocate(&made), "allocating a mat"));
-        CVG_TRY(cvg_from_opencv(cvg_opencv_adopt(&made, cvg_cuda_free), "allocating a mat"));
+        int gpu;
+        CVG_TRY(cvg_from_cuda(cvg_cuda_current(&gpu), "looking for a GPU to allocate on"));
+        const int mode = cvg_cuda_relax_capture();
+        const cvg_status status = allocate_for_gpu(&made);
+        cvg_cuda_restore_capture(mode);
+        CVG_TRY(status);
     }
     *mat = made;
     return CVG_OK;
-}
-
-cvg_status cvg_mat_provide(cvg_mat *mat, const cvg_mat *shape)
-{
-    if (mat->data)
-        return CVG_OK;
-    return cvg_mat_create(shape->rows, shape->cols, shape->depth, shape->channels, shape->memory,
-                          mat);
 }
 
 cvg_status cvg_mat_wrap(void *data, size_t step, int rows, int cols, cvg_depth depth, int channels,
                         cvg_memory memory, cvg_mat *mat)
 {
     CVG_REQUIRE(mat);
-    cvg_mat made = {data, step, rows, cols, depth, channels, memory, {0}, NULL};
+    cvg_mat made = {data, step, rows, cols, depth, channels, memory, {0}, nullptr};
     if (!step)
         made.step = cvg_mat_row_bytes(&made);
     CVG_TRY(cvg_mat_check("mat", &made));
@@ -207,6 +225,12 @@ void cvg_mat_release(cvg_mat *mat)
 {
     if (!mat)
         return;
-    cvg_owner_release(mat->owner);
-    *mat = (cvg_mat){0};
+    if (mat->owner && mat->memory != CVG_MEMORY_HOST) {
+        const int mode = cvg_cuda_relax_capture();
+        cvg_owner_release(mat->owner);
+        cvg_cuda_restore_capture(mode);
+    } else {
+        cvg_owner_release(mat->owner);
+    }
+    *mat = (cvg_mat){};
 }

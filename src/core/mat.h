@@ -4,7 +4,8 @@
 
 #include <cvgpu/mat.h>
 
-enum { CVG_MAX_CHANNELS = 512 };
+constexpr int CVG_MAX_CHANNELS = 512;
+constexpr size_t CVG_ROW_ALIGNMENT = 32; /* of a mat in scratch */
 
 const char *cvg_depth_name(cvg_depth depth);
 
@@ -22,8 +23,9 @@ cvg_mat cvg_float_shape(int rows, int cols, const cvg_mat *input);
 /* Passes an empty mat, or one with the size and type of `shape`. */
 cvg_status cvg_mat_check_output(const char *name, const cvg_mat *mat, const cvg_mat *shape);
 
-/* Allocates an empty mat like `shape`, in the same kind of memory. */
-cvg_status cvg_mat_provide(cvg_mat *mat, const cvg_mat *shape);
+/* A mat like `shape` at `data`, with aligned rows and no parent; and the bytes that it takes. */
+cvg_mat cvg_mat_laid_out(const cvg_mat *shape, void *data);
+size_t cvg_mat_laid_out_bytes(const cvg_mat *shape);
 
 /* A view of an area, which may reach into the parent. It takes no reference. */
 cvg_mat cvg_mat_area(const cvg_mat *mat, cvg_rect area);

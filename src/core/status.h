@@ -15,7 +15,7 @@
     } while (0)
 
 /* The arguments may include cvg_last_error(), to put a context before it. */
-void cvg_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[gnu::format(printf, 1, 2)]] void cvg_set_error(const char *format, ...);
 
 /* A macro, so that static analysis sees the status that comes out. */
 #define CVG_FAIL(status, ...) (cvg_set_error(__VA_ARGS__), (status))
@@ -35,9 +35,5 @@ static inline cvg_status cvg_out_of_memory(const char *what)
 /* Pass on the outcome of a call into cuda/ or opencv/. `doing` completes "while ...". */
 cvg_status cvg_from_cuda(int error, const char *doing);
 cvg_status cvg_from_opencv(cvg_status status, const char *doing);
-
-/* Lays the caller's parameter struct, which may be null or an earlier and shorter version, over
- * the defaults in `params`. */
-cvg_status cvg_read_params(const void *given, void *params, size_t size);
 
 #endif

@@ -1,48 +1,67 @@
-/* Inside a stream: its scratch, and the streams that stand in for NULL. */
+/* Inside a stream. */
 #ifndef CVG_CORE_STREAM_H
 #define CVG_CORE_STREAM_H
 
 #include "core/buffer.h"
+#include "core/constants.h"
+#include "core/engine.h"
 
-/* Each use of scratch has a slot of its own, so that one cannot move another's memory. */
-enum {
-    CVG_STAGED_PLANES = 4,
+constexpr int CVG_MOST_SIDE_STREAMS = 8;
 
-    CVG_SLOT_WORK = 0,
-    CVG_SLOT_INPUT,
-    CVG_SLOT_OUTPUT,
-    CVG_SLOT_CONVERTED,
-    CVG_SLOT_FIRST_PLANE,
-    CVG_SLOT_COUNT = CVG_SLOT_FIRST_PLANE + CVG_STAGED_PLANES
-};
+/* A CUDA stream on which frames of a batch run beside the others. */
+typedef struct cvg_side_stream {
+    void *cuda, *joined; /* and an event */
+} cvg_side_stream;
 
-enum { CVG_MOST_LANES = 8 };
+typedef enum cvg_stream_kind {
+    CVG_STREAM_OWNED,
+    CVG_STREAM_BORROWED,
+    CVG_STREAM_OF_THREAD /* stands in for null, so every call on it waits */
+} cvg_stream_kind;
 
 struct cvg_stream {
     int device;
+    cvg_stream_kind kind;
     void *cuda;
-    bool owns_cuda;
-    bool frozen; /* a captured graph holds addresses in the scratch */
-    cvg_buffer scratch[CVG_SLOT_COUNT];
-    cvg_stream *lanes[CVG_MOST_LANES];
-    void *event; /* for forking and joining */
+    /* A borrowed CUDA stream may be gone when this one is destroyed. So this event follows each
+     * call that uses the library's device memory. */
+    void *last_use;
+
+    cvg_stream_mode mode;
+    cvg_engine_name forced_engine;
+    cvg_engine_choice latest_choice;
+    size_t latest_need;
+
+    cvg_buffer plans; /* on the host */
+    cvg_buffer arena;
+    bool frozen; /* a captured graph holds addresses in the arena */
+    cvg_held_constants *held;
+
+    cvg_side_stream sides[CVG_MOST_SIDE_STREAMS];
+    void *forked; /* an event */
     cvg_stream *next_of_thread;
 };
-
-cvg_status cvg_stream_new(int device, void *cuda, cvg_stream **stream);
-
-/* Makes the first `lanes` lanes follow the stream's work so far. The join makes the stream follow
- * theirs. It comes after a failure too, and returns `status` or its own failure. */
-cvg_status cvg_stream_fork(cvg_stream *stream, int lanes);
-cvg_status cvg_stream_join(cvg_stream *stream, int lanes, cvg_status status);
 
 /* This thread's stream for calls with a null stream on that device. */
 cvg_status cvg_stream_of_thread(int device, cvg_stream **stream);
 
-/* Memory on the stream's device, valid for the work queued until the slot is asked for again. */
-cvg_status cvg_stream_scratch(cvg_stream *stream, int slot, size_t size, void **data);
+/* The rest need the stream's GPU to be the current one. */
 
-/* Sets *frozen if the stream is being captured, and refuses `growing` once that is set. */
-cvg_status cvg_stream_check_growth(const cvg_stream *stream, bool *frozen, bool growing);
+cvg_status cvg_stream_finish(cvg_stream *stream);
+cvg_status cvg_stream_mark_use(const cvg_stream *stream);
+
+/* arena.c */
+
+cvg_status cvg_stream_resize_arena(cvg_stream *stream, size_t bytes);
+
+/* side_streams.c */
+
+cvg_status cvg_stream_reserve_sides(cvg_stream *stream, int count);
+void cvg_stream_free_sides(cvg_stream *stream);
+
+/* Makes the first `count` side streams follow the stream's work so far. The join makes the stream
+ * follow theirs. It comes after a failure too, and returns `status` or its own failure. */
+cvg_status cvg_stream_fork(const cvg_stream *stream, int count);
+cvg_status cvg_stream_join(const cvg_stream *stream, int count, cvg_status status);
 
 #endif

@@ -1,36 +1,35 @@
 /* Upload and download. */
-#include "core/call.h"
-#include "core/cuda_runtime_seam.h"
-#include "core/mat.h"
-#include "core/status.h"
+#include "core/operation.h"
 
-static cvg_status copy(cvg_call *call, const cvg_mat *src, cvg_mat *dst, const cvg_mat *shape)
+static cvg_status check(const void *, const cvg_mat *src)
 {
-    CVG_TRY(cvg_call_check_memory(call, "src", src));
-    CVG_TRY(cvg_call_check_memory(call, "dst", dst));
-    CVG_TRY(cvg_mat_provide(dst, shape));
-    cvg_mat from = *src;
-    if (cvg_mat_overlap(src, dst))
-        CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, src, (cvg_size){0, 0}, dst, &from));
-    return cvg_call_deliver(call, &from, dst);
+    return cvg_mat_check("src", src);
+}
+
+static cvg_mat output_shape(const void *memory, const cvg_mat *src, int)
+{
+    cvg_mat shape = *src;
+    shape.memory = *(const cvg_memory *)memory;
+    return shape;
+}
+
+static cvg_status run(const cvg_task *task)
+{
+    return cvg_task_copy(task, task->inputs, task->outputs);
 }
 
 static cvg_status transfer(const cvg_mat *src, cvg_mat *dst, cvg_memory memory, cvg_stream *stream)
 {
-    CVG_TRY(cvg_mat_check("src", src));
-    cvg_mat shape = *src;
-    shape.memory = memory;
-    CVG_TRY(cvg_mat_check_output("dst", dst, &shape));
-
-    int device = stream ? stream->device : CVG_DEVICE_CPU;
-    CVG_TRY(cvg_follow_memory("src", src, &device));
-    CVG_TRY(cvg_follow_memory("dst", dst, &device));
-    if (device == CVG_DEVICE_CPU && !dst->data && memory == CVG_MEMORY_DEVICE)
-        CVG_TRY(cvg_from_cuda(cvg_cuda_current(&device), "looking for a GPU to upload to"));
-
-    cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, device, stream));
-    return cvg_call_end(&call, copy(&call, src, dst, &shape));
+    static const cvg_operation operation = {.input_name = "src",
+                                            .output_name = "dst",
+                                            .takes_host_mats = true,
+                                            .check = check,
+                                            .output_shape = output_shape,
+                                            .run = run};
+    return cvg_run(&(cvg_request){&operation, &memory, CVG_DEVICE_AUTO, .count = 1,
+                                  .inputs_each = 1, .outputs_each = 1, .inputs = src,
+                                  .outputs = dst},
+                   stream);
 }
 
 cvg_status cvg_mat_upload(const cvg_mat *src, cvg_mat *dst, cvg_stream *stream)

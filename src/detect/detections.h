@@ -4,32 +4,42 @@
 
 #include <cvgpu/detections.h>
 
-#include "core/call.h"
+#include "core/operation.h"
 #include "detect/hits.h"
-#include "detect/pyramid.h"
+#include "detect/scales.h"
 
-/* What it takes to turn hits into boxes. */
-typedef struct cvg_scan_layout {
-    const cvg_level *levels;
-    int level_count;
-    size_t window_count; /* no fewer than are scanned */
+/* How a detector's hits become boxes. */
+typedef struct cvg_box_rules {
     cvg_size window, stride, padding;
-    cvg_size clip;   /* the frame that boxes are cut to, or 0x0 */
+    bool cut_to_frame;
     bool in_doubles; /* as in cvg_raw_boxes */
     int min_neighbors;
     bool largest_only;
     int max_count; /* or 0 */
+} cvg_box_rules;
+
+typedef struct cvg_scan_layout {
+    cvg_box_rules rules;
+    cvg_size frame;
+    const cvg_scales *scales;
 } cvg_scan_layout;
 
 /* A detector does this first, so that a failed call cannot leave an earlier frame's boxes. It
  * refuses a null, and a result that comes twice. */
-cvg_status cvg_detections_forget(cvg_detections *const *detections, int count);
+cvg_status cvg_detections_forget(cvg_detections *const *detections, int count,
+                                 const cvg_stream *stream);
+
+/* Whether the scan can begin without cvg_detections_reserve. */
+bool cvg_detections_fit(const cvg_detections *detections, const cvg_task *task,
+                        const cvg_scan_layout *layout);
+cvg_status cvg_detections_reserve(cvg_detections *detections, const cvg_task *task,
+                                  const cvg_scan_layout *layout);
 
 /* Gives an empty list with room for every window. */
-cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_call *call,
+cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_task *task,
                                 const cvg_scan_layout *layout, cvg_hit_list **list);
 
 /* After the scan is queued: makes the result fetchable. */
-cvg_status cvg_detections_end(cvg_detections *detections, const cvg_call *call);
+cvg_status cvg_detections_end(cvg_detections *detections, const cvg_task *task);
 
 #endif

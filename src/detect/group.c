@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "core/common.h"
+#include "core/arithmetic.h"
 #include "core/status.h"
 #include "detect/nested.h"
 
@@ -73,7 +73,7 @@ static bool find_link(const cvg_box *boxes, const run *a, const run *b, span acr
 static void link_rows(const windows *all, const row *one, const row *other, span across)
 {
     run *const runs = all->runs;
-    int at[2] = {0};
+    int at[2] = {};
     for (int a = one->first, b = other->first; a < one[1].first && b < other[1].first;) {
         if ((runs[b].right >= runs[a].left + across.low) &
             (runs[b].left <= runs[a].right + across.high) & (runs[a].parent != runs[b].parent)) {
@@ -142,14 +142,14 @@ static void find_runs(windows *all, int count)
 }
 
 /* OpenCV multiplies by a reciprocal, which is not the same as dividing. */
-static int mean(const cvg_scan_layout *layout, int64_t sum, int count)
+static int mean(const cvg_box_rules *rules, int64_t sum, int count)
 {
-    return (int)(layout->in_doubles ? lrint((double)sum * (1.0 / count))
-                                    : lrintf((float)sum * (1.0F / (float)count)));
+    return (int)(rules->in_doubles ? lrint((double)sum * (1.0 / count))
+                                   : lrintf((float)sum * (1.0F / (float)count)));
 }
 
 /* Writes the groups that are large enough over the first windows, and counts them. */
-static int average_groups(const windows *all, const cvg_scan_layout *layout, group_sum *sums)
+static int average_groups(const windows *all, const cvg_box_rules *rules, group_sum *sums)
 {
     for (int i = 0; i < all->run_count; i++) {
         const cvg_box *box = &all->boxes[all->runs[i].first];
@@ -167,22 +167,22 @@ static int average_groups(const windows *all, const cvg_scan_layout *layout, gro
     int groups = 0;
     for (const group_sum *sum = sums; sum < sums + all->run_count; sum++) {
         const int size = sum->count;
-        if (size > layout->min_neighbors)
+        if (size > rules->min_neighbors)
             all->boxes[groups++] =
-                (cvg_box){{mean(layout, sum->x, size), mean(layout, sum->y, size),
-                           mean(layout, sum->width, size), mean(layout, sum->height, size)},
+                (cvg_box){{mean(rules, sum->x, size), mean(rules, sum->y, size),
+                           mean(rules, sum->width, size), mean(rules, sum->height, size)},
                           size,
                           sum->score};
     }
     return groups;
 }
 
-cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_scan_layout *layout,
+cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_box_rules *rules,
                            cvg_buffer *scratch)
 {
     const size_t slots = *count + 1;
     const size_t slot_bytes = sizeof(group_sum) + sizeof(run) + sizeof(row) + sizeof(int);
-    CVG_TRY(cvg_buffer_reserve(scratch, slots * slot_bytes, CVG_MEMORY_HOST));
+    CVG_TRY(cvg_buffer_reserve(scratch, slots * slot_bytes));
     group_sum *const sums = scratch->data;
     run *const runs = (run *)(sums + slots);
     row *const rows = (row *)(runs + slots);
@@ -193,6 +193,6 @@ cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_scan_layout 
         for (int other = scale; other < all.scale_count; other++)
             if (!link_scales(&all, scale, other))
                 break;
-    *count = (size_t)average_groups(&all, layout, sums);
+    *count = (size_t)average_groups(&all, rules, sums);
     return cvg_drop_nested(boxes, count, scratch);
 }

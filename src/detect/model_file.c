@@ -1,15 +1,13 @@
 #include "detect/model_file.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/status.h"
+#include "files/atomic_file.h"
 
 static cvg_status file_error(void)
 {
@@ -45,33 +43,33 @@ cvg_status cvg_load_model_file(const char *path,
                             : CVG_FAIL(status, "cannot load %.600s: %s", path, cvg_last_error());
 }
 
+static cvg_status write_to(int descriptor, cvg_status (*write)(const void *, FILE *),
+                           const void *context)
+{
+    const int copy = dup(descriptor);
+    FILE *const file = copy < 0 ? nullptr : fdopen(copy, "wb");
+    if (!file) {
+        const cvg_status status = file_error();
+        if (copy >= 0)
+            close(copy);
+        return status;
+    }
+    const cvg_status status = write(context, file);
+    const bool written = !fflush(file) && !ferror(file);
+    return (fclose(file) || !written) && status == CVG_OK ? file_error() : status;
+}
+
 static cvg_status replace_file(const char *path, cvg_status (*write)(const void *, FILE *),
                                const void *context)
 {
-    static atomic_uint saves;
-    char target[PATH_MAX];
-    struct stat old;
-    const bool exists = !stat(path, &old) && realpath(path, target);
-    if (exists && !S_ISREG(old.st_mode))
+    if (cvg_file_is_special(path))
         return CVG_FAIL(CVG_ERROR_FILE, "it is not a regular file");
-    if (exists)
-        path = target;
-    char temporary[PATH_MAX + 32];
-    snprintf(temporary, sizeof temporary, "%s.%ld-%u.part", path, (long)getpid(), saves++);
-    FILE *const file = fopen(temporary, "wbx");
-    if (!file)
+    cvg_atomic_file file;
+    if (!cvg_atomic_begin(&file, path))
         return file_error();
-    if (exists)
-        fchmod(fileno(file), old.st_mode & 0777);
-    cvg_status status = write(context, file);
-    const bool written = !fflush(file) && !ferror(file) && !fsync(fileno(file));
-    if ((fclose(file) || !written) && status == CVG_OK)
-        status = file_error();
-    if (status == CVG_OK && rename(temporary, path))
-        status = file_error();
-    if (status != CVG_OK)
-        remove(temporary);
-    return status;
+    const cvg_status status = write_to(file.descriptor, write, context);
+    const bool saved = cvg_atomic_end(&file, status == CVG_OK && cvg_atomic_flush(&file));
+    return saved || status != CVG_OK ? status : file_error();
 }
 
 cvg_status cvg_save_model_file(const char *path,

@@ -1,42 +1,42 @@
-/* The boxes are sorted by their top left corners, in horizontal bands and from left to right in
- * each. The ones that a box can hold are then one short stretch of each band that it covers. */
+/* The boxes are sorted by their top left corners, in horizontal stripes and from left to right in
+ * each. The ones that a box can hold are then one short stretch of each stripe that it covers. */
 #include "detect/nested.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/common.h"
+#include "core/arithmetic.h"
 #include "core/status.h"
 
 typedef struct corner {
-    int64_t place;
+    int64_t key;
     const cvg_box *box;
 } corner;
 
 typedef struct corners {
     corner *items;
     size_t count;
-    int band_height;
+    int stripe_height;
 } corners;
 
-static int64_t place_of(int band, int x)
+static int64_t key_of(int stripe, int x)
 {
-    return band * (INT64_C(1) << 32) + x;
+    return stripe * (INT64_C(1) << 32) + x;
 }
 
-static int compare_places(const void *first, const void *second)
+static int compare_keys(const void *first, const void *second)
 {
     const corner *const a = first;
     const corner *const b = second;
-    return (a->place > b->place) - (a->place < b->place);
+    return (a->key > b->key) - (a->key < b->key);
 }
 
-static const corner *first_from(const corners *all, int64_t place)
+static const corner *first_from(const corners *all, int64_t key)
 {
     const corner *at = all->items;
     for (size_t left = all->count; left > 1; left -= left / 2)
-        at += at[left / 2].place < place ? left / 2 : 0;
-    return at + (at->place < place);
+        at += at[left / 2].key < key ? left / 2 : 0;
+    return at + (at->key < key);
 }
 
 static bool holds(cvg_rect a, cvg_rect b)
@@ -57,10 +57,10 @@ static void mark_nested(const corners *all, const cvg_box *boxes, const cvg_box 
     const int dx = (int)lrint(rect.width * CVG_GROUP_EPS);
     const int dy = (int)lrint(rect.height * CVG_GROUP_EPS);
     const cvg_rect room = {rect.x - dx, rect.y - dy, rect.width + 2 * dx, rect.height + 2 * dy};
-    const int last_band = (room.y + room.height) / all->band_height;
-    for (int band = room.y / all->band_height; band <= last_band; band++)
-        for (const corner *at = first_from(all, place_of(band, room.x));
-             at < all->items + all->count && at->place <= place_of(band, room.x + room.width); at++)
+    const int last_stripe = (room.y + room.height) / all->stripe_height;
+    for (int stripe = room.y / all->stripe_height; stripe <= last_stripe; stripe++)
+        for (const corner *at = first_from(all, key_of(stripe, room.x));
+             at < all->items + all->count && at->key <= key_of(stripe, room.x + room.width); at++)
             nested[at->box - boxes] |=
                 at->box != outer && holds(room, at->box->rect) && outweighs(outer, at->box);
 }
@@ -69,16 +69,16 @@ cvg_status cvg_drop_nested(cvg_box *boxes, size_t *count, cvg_buffer *scratch)
 {
     if (*count < 2)
         return CVG_OK;
-    CVG_TRY(cvg_buffer_reserve(scratch, *count * (sizeof(corner) + sizeof(bool)), CVG_MEMORY_HOST));
+    CVG_TRY(cvg_buffer_reserve(scratch, *count * (sizeof(corner) + sizeof(bool))));
     /* Any height is right, and the first box is among the smallest. */
     const corners all = {scratch->data, *count, boxes->rect.height};
     bool *const nested = (bool *)(all.items + all.count);
     for (size_t i = 0; i < all.count; i++) {
         all.items[i] =
-            (corner){place_of(boxes[i].rect.y / all.band_height, boxes[i].rect.x), &boxes[i]};
+            (corner){key_of(boxes[i].rect.y / all.stripe_height, boxes[i].rect.x), &boxes[i]};
         nested[i] = false;
     }
-    qsort(all.items, all.count, sizeof *all.items, compare_places);
+    qsort(all.items, all.count, sizeof *all.items, compare_keys);
 
     /* A nested box still holds others, so all are judged before any is removed. */
     for (size_t i = 0; i < all.count; i++)

@@ -4,6 +4,7 @@
 
 #include "core/device.h"
 #include "core/mat.h"
+#include "core/sized_struct.h"
 #include "core/status.h"
 #include "filter/handle.h"
 
@@ -15,7 +16,7 @@ static bool is_filtered_depth(cvg_depth depth)
 static cvg_status read_params(const cvg_filter_params *given, cvg_filter_params *params)
 {
     *params = cvg_filter_defaults(CVG_8U, 0);
-    CVG_TRY(cvg_read_params(given, params, sizeof *params));
+    CVG_TRY(cvg_read_params("params", given, params));
     if (!is_filtered_depth(params->depth) || !is_filtered_depth(params->out_depth))
         return CVG_FAIL(
             CVG_ERROR_ARGUMENT,
@@ -38,17 +39,24 @@ static cvg_status read_params(const cvg_filter_params *given, cvg_filter_params 
     return cvg_device_resolve(params->device, &params->device);
 }
 
+/* The caller's struct may be shorter than ours. Kernels before the first filtered one may be all
+ * zero, so the first word that is not is some kernel's struct_size. */
+static size_t stride_of(const cvg_kernel *kernels, int first_filtered)
+{
+    const size_t *word = (const size_t *)kernels;
+    while (!*word && word < &kernels[first_filtered].struct_size)
+        word++;
+    return *word && *word < sizeof *kernels ? *word : sizeof *kernels;
+}
+
 static cvg_status read_kernels(const cvg_kernel *kernels, int count, cvg_filter_spec *spec)
 {
     const cvg_filter_params *const params = &spec->params;
     if (count != 1 && count != params->channels)
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "count is %d, not 1 or the %d channels", count,
                         params->channels);
-    /* The caller's struct may be shorter than ours, and sets the array's stride. */
     const int first = params->channel_mask ? __builtin_ctz(params->channel_mask) : 0;
-    size_t stride = sizeof *kernels;
-    if (count > 1 && kernels->struct_size)
-        stride = kernels->struct_size;
+    const size_t stride = count > 1 ? stride_of(kernels, first) : 0;
     spec->lead = first;
     spec->uniform = true;
     for (int channel = 0; channel < params->channels; channel++) {
@@ -56,8 +64,7 @@ static cvg_status read_kernels(const cvg_kernel *kernels, int count, cvg_filter_
         const bool filtered = params->channel_mask >> channel & 1;
         cvg_status status = CVG_OK;
         if (filtered)
-            status = cvg_read_params((const char *)kernels + (count > 1 ? channel * stride : 0),
-                                     &kernel, sizeof kernel);
+            status = cvg_read_params("kernel", (const char *)kernels + channel * stride, &kernel);
         if (status == CVG_OK)
             status = cvg_taps_make(&kernel, params, &spec->taps[channel]);
         if (status != CVG_OK)
@@ -87,7 +94,7 @@ static void choose_precision(cvg_filter_spec *spec)
                       (taps->scale != 0 && fabs(taps->scale) < 1e-20);
         if (in >= CVG_32F || out >= CVG_32F)
             continue;
-        if (cvg_taps_are_whole(taps) && (taps->fixed_point || taps->scale == rint(taps->scale)))
+        if (cvg_taps_are_integers(taps) && (taps->fixed_point || taps->scale == rint(taps->scale)))
             spec->wide |= fmax(sum, result) >= float_integers;
         else
             spec->wide |= result * (terms + 2) > float_integers / 2;
@@ -97,7 +104,7 @@ static void choose_precision(cvg_filter_spec *spec)
 static cvg_status plan_pass(const cvg_filter_spec *spec, cvg_filter_pass *pass, bool *separable)
 {
     const cvg_filter_params *const params = &spec->params;
-    cvg_margins reach = {0};
+    cvg_margins reach = {};
     *separable = true;
     for (int channel = 0; channel < params->channels && channel < 4; channel++) {
         const cvg_taps *const taps = &spec->taps[channel];
@@ -127,6 +134,31 @@ static cvg_status plan_pass(const cvg_filter_spec *spec, cvg_filter_pass *pass, 
     return CVG_OK;
 }
 
+static cvg_status upload_taps(cvg_filter *filter)
+{
+    const size_t float_bytes = cvg_float_taps_bytes(filter);
+    char *const host = calloc(2 * CVG_MOST_FRAGMENT_BYTES + float_bytes, 1);
+    if (!host)
+        return cvg_out_of_memory("a filter's taps");
+    cvg_tensor_form *const separable = &filter->tensor_separable;
+    cvg_tensor_form *const dense = &filter->tensor_dense;
+    separable->pass = dense->pass = filter->pass;
+    const size_t dense_at = cvg_make_separable_fragments(&filter->spec, separable, host);
+    const size_t floats_at =
+        dense_at + cvg_make_dense_fragments(&filter->spec, dense, host + dense_at);
+    cvg_write_float_taps(filter, host + floats_at);
+    const cvg_status status = cvg_constants_upload(filter->spec.params.device, host,
+                                                   floats_at + float_bytes, &filter->gpu_taps);
+    free(host);
+    CVG_TRY(status);
+
+    char *const on_gpu = cvg_constants_data(filter->gpu_taps);
+    separable->taps.fragments = dense_at ? on_gpu : nullptr;
+    dense->taps.fragments = floats_at > dense_at ? on_gpu + dense_at : nullptr;
+    cvg_use_float_taps(filter, on_gpu + floats_at);
+    return CVG_OK;
+}
+
 static cvg_status prepare(cvg_filter *filter, const cvg_filter_params *params,
                           const cvg_kernel *kernels, int count)
 {
@@ -134,18 +166,7 @@ static cvg_status prepare(cvg_filter *filter, const cvg_filter_params *params,
     CVG_TRY(read_kernels(kernels, count, &filter->spec));
     choose_precision(&filter->spec);
     CVG_TRY(plan_pass(&filter->spec, &filter->pass, &filter->floats.separable));
-    if (filter->spec.params.device == CVG_DEVICE_CPU)
-        return CVG_OK;
-    CVG_TRY(cvg_prepare_band_engine(filter));
-    return filter->band.fragments ? CVG_OK : cvg_prepare_float_engine(filter);
-}
-
-static void free_filter(cvg_filter *filter)
-{
-    for (int channel = 0; channel < 4; channel++)
-        free(filter->spec.taps[channel].values);
-    cvg_buffer_release(&filter->gpu_taps);
-    free(filter);
+    return filter->spec.params.device == CVG_DEVICE_CPU ? CVG_OK : upload_taps(filter);
 }
 
 cvg_status cvg_filter_create(const cvg_filter_params *params, const cvg_kernel *kernels, int count,
@@ -161,7 +182,7 @@ cvg_status cvg_filter_create(const cvg_filter_params *params, const cvg_kernel *
     if (status == CVG_OK)
         *filter = made;
     else
-        free_filter(made);
+        cvg_filter_destroy(made);
     return status;
 }
 
@@ -174,6 +195,8 @@ void cvg_filter_destroy(cvg_filter *filter)
 {
     if (!filter)
         return;
-    cvg_device_wait(filter->spec.params.device);
-    free_filter(filter);
+    for (int channel = 0; channel < 4; channel++)
+        free(filter->spec.taps[channel].values);
+    cvg_constants_abandon(filter->gpu_taps);
+    free(filter);
 }

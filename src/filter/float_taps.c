@@ -1,59 +1,61 @@
-/* The taps of the float engine: for each channel, its kernel laid into the common footprint. */
-#include <stdlib.h>
-
-#include "core/status.h"
+/* The taps of the float engines: for each channel, its kernel laid into the common footprint. */
 #include "filter/handle.h"
 
-typedef struct table {
-    char *bytes;
-    bool wide;
-} table;
+/* In taps. A separable kernel's column follows its row, and one identity row follows all channels.
+ */
+typedef struct tap_layout {
+    int row_length, channel_stride;
+    size_t identity, tap_bytes;
+} tap_layout;
 
-static void *entry(const table *in, size_t index)
+static tap_layout layout_of(const cvg_filter *filter)
 {
-    return in->bytes + index * (in->wide ? sizeof(double) : sizeof(float));
-}
-
-static void put(const table *in, size_t index, double value)
-{
-    if (in->wide)
-        *(double *)entry(in, index) = value;
-    else
-        *(float *)entry(in, index) = (float)value;
-}
-
-cvg_status cvg_prepare_float_engine(cvg_filter *filter)
-{
-    const cvg_filter_spec *const spec = &filter->spec;
     const cvg_footprint box = filter->pass.footprint;
-    cvg_float_taps *const floats = &filter->floats;
     const int width = (int)cvg_align(box.width, CVG_TAP_CHUNK);
-    const int stride =
-        floats->separable ? width + (int)cvg_align(box.height, CVG_TAP_CHUNK) : width * box.height;
-    const size_t identity = (size_t)stride * spec->params.channels;
-    const size_t size = spec->wide ? sizeof(double) : sizeof(float);
-    const table host = {calloc(identity + CVG_TAP_CHUNK, size), spec->wide};
-    if (!host.bytes)
-        return cvg_out_of_memory("a filter's taps");
+    const int stride = filter->floats.separable ? width + (int)cvg_align(box.height, CVG_TAP_CHUNK)
+                                                : width * box.height;
+    return (tap_layout){width, stride, (size_t)stride * filter->spec.params.channels,
+                        filter->spec.wide ? sizeof(double) : sizeof(float)};
+}
 
-    for (int channel = 0; channel < spec->params.channels; channel++) {
-        const cvg_taps *const taps = &spec->taps[channel];
-        for (int i = 0; i < stride; i++)
-            put(&host, (size_t)channel * stride + i,
-                !floats->separable
+size_t cvg_float_taps_bytes(const cvg_filter *filter)
+{
+    const tap_layout layout = layout_of(filter);
+    return (layout.identity + CVG_TAP_CHUNK) * layout.tap_bytes;
+}
+
+static void put(const cvg_filter *filter, void *bytes, size_t index, double value)
+{
+    if (filter->spec.wide)
+        ((double *)bytes)[index] = value;
+    else
+        ((float *)bytes)[index] = (float)value;
+}
+
+void cvg_write_float_taps(const cvg_filter *filter, void *bytes)
+{
+    const cvg_footprint box = filter->pass.footprint;
+    const tap_layout layout = layout_of(filter);
+    const int width = layout.row_length;
+    for (int channel = 0; channel < filter->spec.params.channels; channel++) {
+        const cvg_taps *const taps = &filter->spec.taps[channel];
+        for (int i = 0; i < layout.channel_stride; i++)
+            put(filter, bytes, (size_t)channel * layout.channel_stride + i,
+                !filter->floats.separable
                     ? cvg_tap_at(taps, i % width - box.anchor_x, i / width - box.anchor_y)
                 : i < width ? cvg_row_tap_at(taps, i - box.anchor_x)
                             : cvg_column_tap_at(taps, i - width - box.anchor_y));
     }
-    put(&host, identity, 1);
-    const cvg_status status = cvg_buffer_upload(&filter->gpu_taps, spec->params.device, host.bytes,
-                                                (identity + CVG_TAP_CHUNK) * size);
-    free(host.bytes);
-    CVG_TRY(status);
+    put(filter, bytes, layout.identity, 1);
+}
 
-    const table gpu = {filter->gpu_taps.data, spec->wide};
-    *floats = (cvg_float_taps){floats->separable,  spec->wide, entry(&gpu, 0),
-                               entry(&gpu, width), stride,     stride};
-    filter->identity_row = entry(&gpu, identity);
-    return CVG_OK;
+void cvg_use_float_taps(cvg_filter *filter, void *bytes)
+{
+    const tap_layout layout = layout_of(filter);
+    cvg_float_taps *const floats = &filter->floats;
+    floats->wide = filter->spec.wide;
+    floats->rows = bytes;
+    floats->columns = (char *)bytes + layout.row_length * layout.tap_bytes;
+    floats->row_stride = floats->column_stride = layout.channel_stride;
+    filter->identity_row = (char *)bytes + layout.identity * layout.tap_bytes;
 }

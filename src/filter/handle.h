@@ -1,9 +1,16 @@
 #ifndef CVG_FILTER_HANDLE_H
 #define CVG_FILTER_HANDLE_H
 
-#include "core/buffer.h"
+#include "core/constants.h"
+#include "core/engine.h"
 #include "filter/plan.h"
 #include "filter/taps.h"
+
+/* What one tensor-core engine is launched with. It has no fragments if it cannot do the filter. */
+typedef struct cvg_tensor_form {
+    cvg_filter_pass pass; /* with the scale and delta of its rounded taps */
+    cvg_tensor_taps taps;
+} cvg_tensor_form;
 
 struct cvg_filter {
     /* Its params have the device resolved, the border values saturated and no spare mask bits. A
@@ -11,15 +18,37 @@ struct cvg_filter {
     cvg_filter_spec spec;
     cvg_filter_pass pass;
 
-    /* On a GPU, the band engine if it has fragments, and else the float engine. */
-    cvg_band_taps band;
+    /* On a GPU, the taps as each engine takes them. */
+    cvg_tensor_form tensor_separable, tensor_dense;
     cvg_float_taps floats;
     const void *identity_row; /* for the first of two passes */
-    cvg_buffer gpu_taps;
+    cvg_constants *gpu_taps;
 };
 
-/* Each sets up its engine. The band engine declines, with success, what it cannot do rightly. */
-cvg_status cvg_prepare_band_engine(cvg_filter *filter);
-cvg_status cvg_prepare_float_engine(cvg_filter *filter);
+constexpr size_t CVG_MOST_FRAGMENT_BYTES = 24 * 512;
+
+/* These set the form and write its fragments. They return the bytes written, or 0 for a filter that
+ * they cannot do rightly. */
+size_t cvg_make_separable_fragments(const cvg_filter_spec *spec, cvg_tensor_form *form,
+                                    void *bytes);
+size_t cvg_make_dense_fragments(const cvg_filter_spec *spec, cvg_tensor_form *form, void *bytes);
+
+size_t cvg_float_taps_bytes(const cvg_filter *filter);
+/* Into zeroed memory. */
+void cvg_write_float_taps(const cvg_filter *filter, void *bytes);
+/* Points the filter at a copy of them. */
+void cvg_use_float_taps(cvg_filter *filter, void *bytes);
+
+/* How much of a ROI's parent the result can depend on. */
+cvg_size cvg_filter_reach(const cvg_filter *filter);
+
+typedef struct cvg_filter_plan {
+    const cvg_filter *filter;
+    void *scratch;
+    int count;
+    cvg_filter_frame frames[CVG_MOST_TOGETHER];
+} cvg_filter_plan;
+
+extern const cvg_engine cvg_filter_engines[];
 
 #endif

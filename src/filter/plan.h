@@ -1,9 +1,10 @@
-/* What the filter launchers are given. There is a separable and a 2D engine, each in two forms: in
- * floating point for any type and size, and on the tensor cores for small 8-bit kernels. */
+/* What the filter launchers are given. There are separable and dense (2D) kernels in two forms: in
+ * floating point for any type and size, and on the tensor cores for small 8-bit filters. */
 #ifndef CVG_FILTER_PLAN_H
 #define CVG_FILTER_PLAN_H
 
-#include "core/common.h"
+#include "core/cuda_seam.h"
+#include "image/border.h"
 
 CVG_BEGIN_C
 
@@ -42,24 +43,26 @@ typedef struct cvg_float_taps {
 } cvg_float_taps;
 
 /* Kept channels come from `original` if that is not null, which takes a single frame. */
-int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
-                            cvg_filter_frames frames, const cvg_mat *original, void *stream);
+CVG_GPU_ONLY int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
+                                         cvg_filter_frames frames, const cvg_mat *original,
+                                         void *stream);
 
 /* A row of taps times a row of bytes is a product with a banded matrix, whatever the channels. The
- * matrices are stored as the lanes of a warp hold them, 16 bytes a lane: see band.c. */
-typedef struct cvg_band_taps {
+ * matrices are stored as the lanes of a warp hold them, 16 bytes a lane: see tensor_taps.c. */
+typedef struct cvg_tensor_taps {
     const void *fragments;
     bool separable;
     int halo;     /* reach to either side: in 16 bytes if separable, else in 8 */
     int depth;    /* input rows for an output: in groups of 16 if separable, else in pairs */
     int digits;   /* bytes in a tap. They are signed, except for a separable kernel's only one. */
     int row_bias; /* with two digits, keeps the sums along a row from going negative */
-} cvg_band_taps;
+} cvg_tensor_taps;
 
-int cvg_launch_band_separable(const cvg_filter_pass *pass, const cvg_band_taps *taps,
-                              cvg_filter_frames frames, void *stream);
-int cvg_launch_band_2d(const cvg_filter_pass *pass, const cvg_band_taps *taps,
-                       cvg_filter_frames frames, void *stream);
+CVG_GPU_ONLY int cvg_launch_tensor_separable(const cvg_filter_pass *pass,
+                                             const cvg_tensor_taps *taps, cvg_filter_frames frames,
+                                             void *stream);
+CVG_GPU_ONLY int cvg_launch_tensor_dense(const cvg_filter_pass *pass, const cvg_tensor_taps *taps,
+                                         cvg_filter_frames frames, void *stream);
 
 CVG_END_C
 

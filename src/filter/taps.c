@@ -65,7 +65,7 @@ static void quantise_gaussian(double *values, int count, double one)
     }
 }
 
-/* Small whole taps give sums that a float holds exactly. Returns what they were divided by. */
+/* Small integer taps give sums that a float holds exactly. Returns what they were divided by. */
 static double reduce_by_twos(double *values, int count)
 {
     long bits = 0;
@@ -264,7 +264,7 @@ double cvg_tap_at(const cvg_taps *taps, int x, int y)
     return inside ? taps->values[y * taps->width + x] : 0;
 }
 
-bool cvg_taps_are_whole(const cvg_taps *taps)
+bool cvg_taps_are_integers(const cvg_taps *taps)
 {
     for (int i = 0; i < value_count(taps); i++)
         if (taps->values[i] != rint(taps->values[i]))

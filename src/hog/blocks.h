@@ -1,18 +1,18 @@
 /* Making HOG blocks: what the kernels and the CPU path are given, and what they share.
  *
  * A pixel's vote counts in every cell of every block round it, times a Gaussian over the block and
- * a bilinear share of the cell. That weight is a factor of x times a factor of y. The usual
- * geometry has paths that use this to add each vote once, down its pixel column; any other is added
- * up for each cell. */
+ * a bilinear share of the cell. That weight is a factor of x times a factor of y. For Dalal and
+ * Triggs' blocks, the column-votes engine uses this to add each vote once, down its pixel column.
+ * Any other blocks are added up cell by cell. */
 #ifndef CVG_HOG_BLOCKS_H
 #define CVG_HOG_BLOCKS_H
 
-#include "detect/pyramid.h"
+#include "detect/scales.h"
 #include "hog/gradient.h"
 
 CVG_BEGIN_C
 
-/* The usual geometry. */
+/* Dalal and Triggs' blocks. */
 enum {
     CVG_HOG_CELL = 8,
     CVG_HOG_BLOCK = 2 * CVG_HOG_CELL,
@@ -47,7 +47,7 @@ CVG_INLINE cvg_size cvg_hog_grid_size(const cvg_hog_geometry *hog, int width, in
     return size;
 }
 
-/* The grids of a batch of levels, each at its grid_offset. */
+/* The grids of a group of levels, each at its features_offset. */
 typedef struct cvg_hog_grids {
     float *values;
     size_t step; /* floats from one row to the next, or 0 if each grid is packed */
@@ -59,6 +59,11 @@ CVG_INLINE cvg_hog_grids cvg_hog_grids_of(const cvg_mat *floats)
     return grids;
 }
 
+CVG_INLINE float *cvg_hog_grid_of_level(cvg_hog_grids grids, const cvg_scan_level *level)
+{
+    return (float *)((char *)grids.values + level->features_offset);
+}
+
 CVG_INLINE size_t cvg_hog_grid_step(const cvg_hog_geometry *hog, cvg_hog_grids grids, int cols)
 {
     return grids.step ? grids.step : (size_t)cols * hog->values;
@@ -68,11 +73,11 @@ typedef struct cvg_hog_job {
     cvg_hog_geometry hog;
     cvg_mat frame;
     cvg_hog_grids out;
-    /* If there are places, each row of `out` is a descriptor, and there are no levels. */
-    const cvg_point *places;
-    int place_count;
+    /* If there are locations, each row of `out` is a descriptor, and there are no levels. */
+    const cvg_point *locations;
+    int location_count;
     bool by_rows;
-    float weights[2][CVG_HOG_BLOCK]; /* usual geometry: [cell][pixel], on either axis */
+    float weights[2][CVG_HOG_BLOCK]; /* for column votes: [cell][pixel], on either axis */
 } cvg_hog_job;
 
 /* A lattice of blocks on one image, and where their values go. */
@@ -84,20 +89,20 @@ typedef struct cvg_hog_area {
     size_t col_step, row_step;
 } cvg_hog_area;
 
-/* Up to CVG_MOST_TOGETHER areas, all grey or all in colour. A job with places has none. */
+/* Up to CVG_MOST_TOGETHER areas, all grey or all in colour. A job with locations has none. */
 typedef struct cvg_hog_areas {
     const cvg_hog_area *items;
     int count;
-    int sharers; /* as in cvg_call */
+    int concurrent_frames; /* as in cvg_task */
 } cvg_hog_areas;
 
-CVG_INLINE cvg_hog_area cvg_hog_area_of_place(const cvg_hog_job *job, int index)
+CVG_INLINE cvg_hog_area cvg_hog_area_of_location(const cvg_hog_job *job, int index)
 {
     const cvg_hog_geometry *const hog = &job->hog;
     const cvg_size count = hog->window_blocks;
     const cvg_hog_area area = {
         job->frame,
-        job->places[index],
+        job->locations[index],
         count,
         {hog->pitch.width * hog->block_step.width, hog->pitch.height * hog->block_step.height},
         job->out.values + index * job->out.step,
@@ -125,7 +130,7 @@ CVG_INLINE cvg_hog_area cvg_hog_area_of_tile(cvg_hog_area area, cvg_size tile, i
     return area;
 }
 
-/* The usual paths make blocks 8 pixels apart, so a pitch of 4 is two interleaved phases. */
+/* Column votes make blocks 8 pixels apart, so a pitch of 4 is two interleaved phases. */
 CVG_INLINE int cvg_hog_phase_count(const cvg_hog_geometry *hog)
 {
     return (hog->pitch.width == CVG_HOG_CELL ? 1 : 2) * (hog->pitch.height == CVG_HOG_CELL ? 1 : 2);
@@ -181,10 +186,11 @@ CVG_INLINE int cvg_hog_first_backwards(const cvg_hog_geometry *hog, const cvg_ma
 }
 
 cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas);
-int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);
+CVG_GPU_ONLY int cvg_launch_hog_cells(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);
 
-cvg_status cvg_hog_usual_blocks_on_cpu(const cvg_hog_job *plan, cvg_hog_areas areas);
-int cvg_launch_hog_usual_blocks(const cvg_hog_job *job, cvg_hog_areas areas, void *stream);
+cvg_status cvg_hog_column_votes_on_cpu(const cvg_hog_job *plan, cvg_hog_areas areas);
+CVG_GPU_ONLY int cvg_launch_hog_column_votes(const cvg_hog_job *job, cvg_hog_areas areas,
+                                             void *stream);
 
 /* A window at the top left of an image. The margins say whether pixels lie beyond its sides. */
 typedef struct __attribute__((aligned(16))) cvg_hog_crop {
@@ -195,14 +201,14 @@ typedef struct __attribute__((aligned(16))) cvg_hog_crop {
 
 enum { CVG_HOG_STRIP_BLOCKS = 30 }; /* no crop is wider */
 
-/* Descriptors of the usual geometry, a row of the job's `out` for each crop. */
+/* Descriptors by column votes, a row of the job's `out` for each crop. */
 typedef struct cvg_hog_crops {
     const cvg_hog_crop *items;
     int count, channels;
     bool in_words; /* every pixel is an aligned word */
 } cvg_hog_crops;
 
-int cvg_launch_hog_crops(const cvg_hog_job *job, cvg_hog_crops crops, void *stream);
+CVG_GPU_ONLY int cvg_launch_hog_crops(const cvg_hog_job *job, cvg_hog_crops crops, void *stream);
 
 /* Scales, clips and scales one block on the CPU. */
 void cvg_hog_normalise(const cvg_hog_geometry *hog, float *values);

@@ -27,11 +27,11 @@ typedef struct chunk {
 
 static float sum_of_squares(const float *values, int count)
 {
-    float sums[4] = {0};
+    float sums[4] = {};
     int i = 0;
     for (; i + 4 <= count; i += 4)
-        for (int lane = 0; lane < 4; lane++)
-            sums[lane] += values[i + lane] * values[i + lane];
+        for (int part = 0; part < 4; part++)
+            sums[part] += values[i + part] * values[i + part];
     for (; i < count; i++)
         sums[0] += values[i] * values[i];
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
@@ -52,10 +52,10 @@ void cvg_hog_normalise(const cvg_hog_geometry *hog, float *values)
 static cvg_hog_area find_tile(const tiles *all, int index)
 {
     const cvg_hog_job *const job = all->job;
-    if (job->places) {
-        const int per_place = cvg_hog_tile_count(all->tile, job->hog.window_blocks);
-        return cvg_hog_area_of_tile(cvg_hog_area_of_place(job, index / per_place), all->tile,
-                                    index % per_place);
+    if (job->locations) {
+        const int per_location = cvg_hog_tile_count(all->tile, job->hog.window_blocks);
+        return cvg_hog_area_of_tile(cvg_hog_area_of_location(job, index / per_location), all->tile,
+                                    index % per_location);
     }
     const cvg_hog_area *area = all->areas.items;
     for (; index >= cvg_hog_tile_count(all->tile, area->count); area++)
@@ -171,7 +171,7 @@ static int tile_side(int chunk_side, int block, int pitch)
 cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas)
 {
     const cvg_hog_geometry *const hog = &job->hog;
-    const cvg_size step = job->places ? hog->block_step : (cvg_size){1, 1};
+    const cvg_size step = job->locations ? hog->block_step : (cvg_size){1, 1};
     tiles all = {job, areas,
                  .chunk_cols =
                      cvg_min(COLUMN_VALUES / (hog->bins + SPARE_BINS), CVG_HOG_ROW_COLUMNS)};
@@ -183,7 +183,7 @@ cvg_status cvg_hog_cells_on_cpu(const cvg_hog_job *job, cvg_hog_areas areas)
         all.gaussian_x[x] = cvg_hog_gaussian(x, hog->block.width, hog->falloff);
     for (int y = 0; y < hog->block.height; y++)
         all.gaussian_y[y] = cvg_hog_gaussian(y, hog->block.height, hog->falloff);
-    int count = job->place_count * cvg_hog_tile_count(all.tile, hog->window_blocks);
+    int count = job->location_count * cvg_hog_tile_count(all.tile, hog->window_blocks);
     for (int i = 0; i < areas.count; i++)
         count += cvg_hog_tile_count(all.tile, areas.items[i].count);
     return cvg_from_opencv(cvg_opencv_parallel(count, make_tile, &all), "computing HOG blocks");

@@ -1,152 +1,285 @@
-/* Window descriptors, from a frame or from its blocks. */
-#include "hog/descriptors.h"
-#include "core/batch.h"
-#include "core/cuda_runtime_seam.h"
-#include "core/mat.h"
-#include "core/status.h"
-#include "hog/geometry.h"
+/* Window descriptors: of frames, of locations in a frame, or from a frame's blocks. */
+#include "hog/crops.h"
 #include "hog/windows.h"
 
-typedef struct request {
+typedef struct descriptor_arguments {
     const cvg_hog *hog;
-    const cvg_mat *input;
-    bool from_blocks;
-    cvg_size frame;
-    const cvg_point *places;
-    int count;
     cvg_hog_order order;
-} request;
+    const cvg_point *locations; /* null for all windows */
+    int location_count;
+    int frame_count, crop_count;
+    size_t grid_bytes; /* the most of any frame */
+    int rows;          /* of the output */
+} descriptor_arguments;
 
-static cvg_status check_places(const request *job)
-{
-    const cvg_hog_geometry *const hog = &job->hog->job.hog;
-    const cvg_size window = job->hog->params.window;
-    const cvg_size pad = hog->padding;
-    CVG_TRY(cvg_check_batch_count(job->count));
-    if ((int64_t)job->count * hog->window_blocks.width * hog->window_blocks.height > INT32_MAX)
-        return CVG_FAIL(CVG_ERROR_LIMIT, "%d places have more than 2^31 blocks", job->count);
-    for (int i = 0; i < job->count; i++) {
-        const cvg_point at = job->places[i];
-        if (at.x < -pad.width || at.x > job->frame.width + pad.width - window.width ||
-            at.y < -pad.height || at.y > job->frame.height + pad.height - window.height)
-            return CVG_FAIL(CVG_ERROR_ARGUMENT,
-                            "places[%d] is (%d, %d): its %dx%d window leaves the %s", i, at.x, at.y,
-                            window.width, window.height,
-                            job->from_blocks ? "blocks" : "padded frame");
-        if (job->from_blocks &&
-            ((at.x + pad.width) % hog->pitch.width || (at.y + pad.height) % hog->pitch.height))
-            return CVG_FAIL(
-                CVG_ERROR_ARGUMENT,
-                "places[%d] is (%d, %d), off the blocks' %dx%d lattice: give the frame instead", i,
-                at.x, at.y, hog->pitch.width, hog->pitch.height);
-    }
-    return CVG_OK;
-}
+typedef struct descriptor_plan {
+    cvg_hog_job job; /* with the locations on the task's device */
+    void *grid;
+    cvg_crop_table crops;
+} descriptor_plan;
 
-static cvg_status stage_places(cvg_call *call, const request *job, const cvg_point **places)
+static cvg_status check_order(const cvg_hog *hog, cvg_hog_order order)
 {
-    *places = job->places;
-    if (!job->places || !call->on_gpu)
-        return CVG_OK;
-    const size_t bytes = job->count * sizeof **places;
-    void *copy;
-    CVG_TRY(cvg_stream_scratch(call->stream, CVG_SLOT_WORK, bytes, &copy));
-    *places = copy;
-    return cvg_from_cuda(cvg_cuda_store(job->places, copy, bytes, call->stream->cuda),
-                         "copying places");
-}
-
-/* From a frame, each place's blocks are made where they belong, and all windows share one grid. */
-static cvg_status describe(cvg_call *call, const request *job, const cvg_mat *out)
-{
-    const cvg_hog_geometry *const hog = &job->hog->job.hog;
-    const cvg_level level = cvg_hog_level_of_frame(hog, job->frame);
-    cvg_descriptor_plan plan = {*hog, *job->input, *out,
-                                NULL, level.cols,  job->order == CVG_HOG_BY_ROWS};
-    CVG_TRY(stage_places(call, job, &plan.places));
-    if (job->from_blocks) {
-        CVG_TRY(
-            cvg_call_input(call, CVG_SLOT_INPUT, job->input, (cvg_size){0, 0}, out, &plan.blocks));
-    } else {
-        cvg_hog_job blocks;
-        CVG_TRY(cvg_hog_begin_job(call, job->hog, job->input, out, &blocks));
-        if (plan.places) {
-            blocks.out = cvg_hog_grids_of(out);
-            blocks.places = plan.places;
-            blocks.place_count = job->count;
-            blocks.by_rows = plan.by_rows;
-            return cvg_hog_make_blocks(call, &blocks, NULL);
-        }
-        const cvg_size grid = cvg_hog_grid_size(hog, level.width, level.height);
-        const cvg_mat shape = cvg_float_shape(grid.height, grid.width * hog->values, out);
-        CVG_TRY(cvg_call_scratch_like(call, CVG_SLOT_WORK, &shape, &plan.blocks));
-        CVG_TRY(cvg_hog_make_grid(call, &blocks, &plan.blocks));
-    }
-    return call->on_gpu ? cvg_from_cuda(cvg_launch_hog_descriptors(&plan, call->stream->cuda),
-                                        "gathering descriptors")
-                        : cvg_hog_descriptors_on_cpu(&plan);
-}
-
-cvg_status cvg_hog_describe_frame(cvg_call *call, const cvg_hog *hog, const cvg_mat *frame,
-                                  cvg_hog_order order, const cvg_mat *out)
-{
-    return describe(call, &(request){hog, frame, false, {frame->cols, frame->rows}, NULL, 0, order},
-                    out);
-}
-
-cvg_status cvg_hog_check_order(const cvg_hog *hog, cvg_hog_order order)
-{
+    CVG_REQUIRE(hog);
     if ((unsigned)order > CVG_HOG_BY_ROWS)
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "order is %d, not a cvg_hog_order", order);
     return cvg_hog_check_window(hog);
 }
 
-static cvg_status perform(cvg_call *call, const request *job, cvg_mat *descriptors,
-                          const cvg_mat *shape)
+static cvg_status count_locations(descriptor_arguments *arguments, cvg_size frame, bool on_lattice)
 {
-    CVG_TRY(cvg_call_check_memory(call, job->from_blocks ? "blocks" : "frame", job->input));
-    CVG_TRY(cvg_call_check_memory(call, "descriptors", descriptors));
-    if (!shape->rows)
+    const cvg_hog_geometry *const hog = &arguments->hog->job.hog;
+    const cvg_size window = arguments->hog->params.window;
+    const cvg_size pad = hog->padding;
+    const int count = arguments->rows = arguments->location_count;
+    CVG_TRY(cvg_check_count(count));
+    if ((int64_t)count * hog->window_blocks.width * hog->window_blocks.height > INT32_MAX)
+        return CVG_FAIL(CVG_ERROR_LIMIT, "%d locations have more than 2^31 blocks", count);
+    for (int i = 0; i < count; i++) {
+        const cvg_point at = arguments->locations[i];
+        if (at.x < -pad.width || at.x > frame.width + pad.width - window.width ||
+            at.y < -pad.height || at.y > frame.height + pad.height - window.height)
+            return CVG_FAIL(
+                CVG_ERROR_ARGUMENT, "locations[%d] is (%d, %d): its %dx%d window leaves the %s", i,
+                at.x, at.y, window.width, window.height, on_lattice ? "blocks" : "padded frame");
+        if (on_lattice &&
+            ((at.x + pad.width) % hog->pitch.width || (at.y + pad.height) % hog->pitch.height))
+            return CVG_FAIL(
+                CVG_ERROR_ARGUMENT,
+                "locations[%d] is (%d, %d), off the blocks' %dx%d lattice: give the frame instead",
+                i, at.x, at.y, hog->pitch.width, hog->pitch.height);
+    }
+    return CVG_OK;
+}
+
+/* Checks a frame, and counts all its windows in. */
+static cvg_status add_frame(descriptor_arguments *arguments, const cvg_mat *frame, bool is_new_size)
+{
+    const cvg_hog *const hog = arguments->hog;
+    CVG_TRY(cvg_mat_check_frame("frame", frame));
+    const int64_t windows = cvg_hog_count_windows(hog, frame);
+    if (is_new_size && windows) {
+        CVG_TRY(cvg_hog_check_frame(hog, frame));
+        const cvg_mat grid = cvg_hog_blocks_shape(&hog->job.hog, frame);
+        arguments->grid_bytes = cvg_max_size(arguments->grid_bytes, cvg_mat_laid_out_bytes(&grid));
+    }
+    if (arguments->rows + windows > INT32_MAX)
+        return CVG_FAIL(CVG_ERROR_LIMIT, "there are more than 2^31 windows");
+    arguments->rows += (int)windows;
+    arguments->crop_count += windows == 1;
+    return CVG_OK;
+}
+
+static cvg_mat output_shape(const void *given, const cvg_mat *inputs, int)
+{
+    const descriptor_arguments *const arguments = given;
+    return cvg_float_shape(arguments->rows, cvg_hog_descriptor_values(&arguments->hog->job.hog),
+                           arguments->frame_count ? inputs : &(cvg_mat){});
+}
+
+static void plan_job(cvg_task *task)
+{
+    const descriptor_arguments *const arguments = task->arguments;
+    cvg_hog_job *const job = &((descriptor_plan *)task->plan)->job;
+    *job = arguments->hog->job;
+    job->frame = *task->inputs;
+    job->out = cvg_hog_grids_of(task->outputs);
+    job->by_rows = arguments->order == CVG_HOG_BY_ROWS;
+    if (!arguments->locations)
+        return;
+    job->location_count = arguments->location_count;
+    job->locations = task->on_gpu ? cvg_take_scratch(task, job->location_count * sizeof(cvg_point))
+                                  : arguments->locations;
+}
+
+static cvg_status store_locations(const cvg_task *task)
+{
+    const descriptor_arguments *const arguments = task->arguments;
+    const cvg_hog_job *const job = &((const descriptor_plan *)task->plan)->job;
+    if (job->locations == arguments->locations)
         return CVG_OK;
-    cvg_mat out;
-    CVG_TRY(cvg_mat_provide(descriptors, shape));
-    CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, descriptors, &out));
-    CVG_TRY(describe(call, job, &out));
-    return cvg_call_deliver(call, &out, descriptors);
+    return cvg_from_cuda(cvg_cuda_store(arguments->locations, (void *)job->locations,
+                                        job->location_count * sizeof(cvg_point), task->cuda),
+                         "copying locations");
 }
 
-static cvg_status run(const request *job, cvg_mat *descriptors, cvg_stream *stream)
+static int gather_on_gpu(const void *plan, void *stream)
 {
-    const cvg_hog_geometry *const hog = &job->hog->job.hog;
-    CVG_TRY(cvg_hog_check_order(job->hog, job->order));
-    if (job->places)
-        CVG_TRY(check_places(job));
-    const cvg_level level = cvg_hog_level_of_frame(hog, job->frame);
-    const cvg_mat shape = cvg_float_shape(job->places ? job->count : level.rows * level.cols,
-                                          cvg_hog_descriptor_values(hog), job->input);
-    CVG_TRY(cvg_mat_check_output("descriptors", descriptors, &shape));
-
-    cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, job->hog->params.device, stream));
-    return cvg_call_end(&call, perform(&call, job, descriptors, &shape));
+    return cvg_launch_hog_descriptors(plan, stream);
 }
 
-cvg_status cvg_hog_descriptors(const cvg_hog *hog, const cvg_mat *frame, const cvg_point *places,
+static cvg_status gather_on_cpu(const void *plan)
+{
+    return cvg_hog_descriptors_on_cpu(plan);
+}
+
+static const cvg_engine gather_engines[] = {
+    {"block-copies", .on_gpu = gather_on_gpu, .on_cpu = gather_on_cpu}, {}};
+
+static cvg_status gather(const cvg_task *task, const cvg_mat *blocks, const cvg_mat *out)
+{
+    const cvg_hog_job *const job = &((const descriptor_plan *)task->plan)->job;
+    const cvg_size frame =
+        cvg_hog_frame_of_blocks(&job->hog, (cvg_size){blocks->cols, blocks->rows});
+    const cvg_gather_plan plan = {
+        job->hog,    *blocks, *out, job->locations, cvg_hog_level_of_frame(&job->hog, frame).cols,
+        job->by_rows};
+    return cvg_run_engine(task, gather_engines, &plan);
+}
+
+static cvg_status plan_from_frames(cvg_task *task)
+{
+    const descriptor_arguments *const arguments = task->arguments;
+    descriptor_plan *const plan = task->plan;
+    plan_job(task);
+    plan->grid = cvg_take_scratch(task, arguments->grid_bytes);
+    /* A lone crop is done sooner as a grid, which spreads over the GPU. The table's room is for all
+     * frames, so that a batch stays warm when a frame shrinks to a crop. */
+    const bool is_batch = arguments->frame_count > 1;
+    if (is_batch && task->on_gpu)
+        plan->crops.on_gpu = cvg_take_scratch(task, arguments->frame_count * sizeof(cvg_hog_crop));
+    const cvg_hog_block_plan blocks = {&plan->job,
+                                       .crops.count = is_batch ? arguments->crop_count : 0};
+    return cvg_choose_engine(task, cvg_hog_engines, &blocks);
+}
+
+/* All windows share one grid of blocks. */
+static cvg_status describe_frame(const cvg_task *task, const cvg_mat *frame, const cvg_mat *out)
+{
+    const descriptor_plan *const plan = task->plan;
+    const cvg_mat shape = cvg_hog_blocks_shape(&plan->job.hog, frame);
+    const cvg_mat grid = cvg_mat_laid_out(&shape, plan->grid);
+    const cvg_hog_area area =
+        cvg_hog_area_of_image(&plan->job.hog, *frame, cvg_hog_grids_of(&grid));
+    const cvg_hog_block_plan blocks = {&plan->job, .areas = {&area, 1, task->concurrent_frames}};
+    CVG_TRY(cvg_run_engine(task, task->engine, &blocks));
+    return gather(task, &grid, out);
+}
+
+static cvg_status describe_crops(const cvg_task *task, const cvg_mat *frames, const cvg_mat *out)
+{
+    const descriptor_arguments *const arguments = task->arguments;
+    descriptor_plan *const plan = task->plan;
+    cvg_hog_block_plan blocks = {.job = &plan->job};
+    plan->job.out = cvg_hog_grids_of(out);
+    CVG_TRY(
+        cvg_hog_list_crops(task, arguments->hog, frames, out->rows, &plan->crops, &blocks.crops));
+    return cvg_run_engine(task, task->engine, &blocks);
+}
+
+static cvg_status run_from_frames(const cvg_task *task)
+{
+    const descriptor_arguments *const arguments = task->arguments;
+    const descriptor_plan *const plan = task->plan;
+    if (arguments->locations) { /* each one's blocks are made where they belong */
+        CVG_TRY(store_locations(task));
+        const cvg_hog_block_plan blocks = {&plan->job,
+                                           .areas.concurrent_frames = task->concurrent_frames};
+        return cvg_run_engine(task, task->engine, &blocks);
+    }
+    for (int i = 0, row = 0; i < arguments->frame_count;) {
+        const cvg_mat *const frame = &task->inputs[i];
+        const int crops =
+            task->engine == cvg_hog_crop_engine
+                ? cvg_hog_run_of_crops(arguments->hog, frame, arguments->frame_count - i)
+                : 0;
+        const int rows = crops ? crops : (int)cvg_hog_count_windows(arguments->hog, frame);
+        const cvg_mat out =
+            cvg_mat_area(task->outputs, (cvg_rect){0, row, task->outputs->cols, rows});
+        if (rows)
+            CVG_TRY(crops ? describe_crops(task, frame, &out) : describe_frame(task, frame, &out));
+        i += cvg_max(crops, 1);
+        row += rows;
+    }
+    return CVG_OK;
+}
+
+static const cvg_operation from_frames = {.input_name = "frame",
+                                          .output_name = "descriptors",
+                                          .plan_bytes = sizeof(descriptor_plan),
+                                          .output_shape = output_shape,
+                                          .plan = plan_from_frames,
+                                          .run = run_from_frames};
+
+static cvg_request request_of(const cvg_operation *operation, const descriptor_arguments *arguments,
+                              const cvg_mat *inputs, cvg_mat *descriptors)
+{
+    return (cvg_request){operation,
+                         arguments,
+                         arguments->hog->params.device,
+                         .count = 1,
+                         .inputs_each = arguments->frame_count,
+                         .outputs_each = 1,
+                         .inputs = inputs,
+                         .outputs = descriptors,
+                         .reach = operation == &from_frames ? cvg_hog_reach(arguments->hog)
+                                                            : (cvg_size){}};
+}
+
+cvg_status cvg_hog_descriptors(const cvg_hog *hog, const cvg_mat *frame, const cvg_point *locations,
                                int count, cvg_hog_order order, cvg_mat *descriptors,
                                cvg_stream *stream)
 {
-    cvg_hog_shape within_limits;
-    CVG_TRY(cvg_hog_check_frame(hog, frame, &within_limits));
-    const request job = {hog, frame, false, {frame->cols, frame->rows}, places, count, order};
-    return run(&job, descriptors, stream);
+    CVG_TRY(check_order(hog, order));
+    CVG_TRY(cvg_hog_check_frame(hog, frame));
+    descriptor_arguments arguments = {hog, order, locations, count, .frame_count = 1};
+    CVG_TRY(locations ? count_locations(&arguments, (cvg_size){frame->cols, frame->rows}, false)
+                      : add_frame(&arguments, frame, true));
+    const cvg_request request = request_of(&from_frames, &arguments, frame, descriptors);
+    return cvg_run(&request, stream);
+}
+
+cvg_status cvg_hog_descriptors_batch(const cvg_hog *hog, const cvg_mat *frames, int count,
+                                     cvg_hog_order order, cvg_mat *descriptors, cvg_stream *stream)
+{
+    CVG_TRY(check_order(hog, order));
+    CVG_TRY(cvg_check_count(count));
+    if (count)
+        CVG_REQUIRE(frames);
+    descriptor_arguments arguments = {hog, order, .frame_count = count};
+    for (int i = 0; i < count; i++) {
+        const bool is_new_size =
+            !i || frames[i].cols != frames[i - 1].cols || frames[i].rows != frames[i - 1].rows;
+        CVG_TRY(cvg_about_frame(add_frame(&arguments, &frames[i], is_new_size), i, count));
+    }
+    cvg_request request = request_of(&from_frames, &arguments, frames, descriptors);
+    request.refuses_overlap = true;
+    return cvg_run(&request, stream);
+}
+
+static cvg_status plan_from_blocks(cvg_task *task)
+{
+    plan_job(task);
+    return cvg_choose_engine(task, gather_engines, nullptr);
+}
+
+static cvg_status run_from_blocks(const cvg_task *task)
+{
+    CVG_TRY(store_locations(task));
+    return gather(task, task->inputs, task->outputs);
 }
 
 cvg_status cvg_hog_descriptors_from_blocks(const cvg_hog *hog, const cvg_mat *blocks,
-                                           const cvg_point *places, int count, cvg_hog_order order,
-                                           cvg_mat *descriptors, cvg_stream *stream)
+                                           const cvg_point *locations, int count,
+                                           cvg_hog_order order, cvg_mat *descriptors,
+                                           cvg_stream *stream)
 {
-    CVG_REQUIRE(hog);
-    request job = {hog, blocks, true, {0, 0}, places, count, order};
-    CVG_TRY(cvg_hog_check_blocks(&hog->job.hog, blocks, &job.frame));
-    return run(&job, descriptors, stream);
+    static const cvg_operation from_blocks = {.input_name = "blocks",
+                                              .output_name = "descriptors",
+                                              .plan_bytes = sizeof(descriptor_plan),
+                                              .output_shape = output_shape,
+                                              .plan = plan_from_blocks,
+                                              .run = run_from_blocks};
+    CVG_TRY(check_order(hog, order));
+    const cvg_hog_geometry *const geometry = &hog->job.hog;
+    CVG_TRY(cvg_hog_check_blocks(geometry, blocks));
+    const cvg_size frame =
+        cvg_hog_frame_of_blocks(geometry, (cvg_size){blocks->cols, blocks->rows});
+    const cvg_scan_level level = cvg_hog_level_of_frame(geometry, frame);
+    descriptor_arguments arguments = {
+        hog, order, locations, count, .frame_count = 1, .rows = level.rows * level.cols};
+    if (locations)
+        CVG_TRY(count_locations(&arguments, frame, true));
+    const cvg_request request = request_of(&from_blocks, &arguments, blocks, descriptors);
+    return cvg_run(&request, stream);
 }

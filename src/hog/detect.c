@@ -1,12 +1,25 @@
-/* Detection at all scales: for each batch of levels, resize, blocks, scores. */
-#include "core/batch.h"
-#include "core/mat.h"
-#include "core/status.h"
+/* HOG as a detector at all scales: each group of levels gets its blocks, then its scores. */
+#include "core/sized_struct.h"
 #include "hog/detector.h"
 
-/* Levels and their grids may take this much for each pixel of the frame at one time. That is all of
- * a grey frame's with the default parameters. */
-enum { BATCH_BYTES_A_PIXEL = 36 };
+typedef struct scan_arguments {
+    const cvg_hog_detector *detector;
+    cvg_hog_scan_params params;
+} scan_arguments;
+
+CVG_ENDS_WITH(cvg_hog_scan_params, threshold);
+
+cvg_status cvg_hog_scan_params_init(cvg_hog_scan_params *params, size_t size)
+{
+    const cvg_hog_scan_params ours = {sizeof ours, CVG_STAMP('h', 'o', 'g', 's'),
+                                      .min_neighbors = 2, .scale_factor = 1.05};
+    return cvg_init_params("params", params, size, &ours);
+}
+
+static const cvg_hog *hog_of(const void *arguments)
+{
+    return &((const scan_arguments *)arguments)->detector->hog;
+}
 
 static cvg_status check_params(const cvg_hog_scan_params *params)
 {
@@ -23,9 +36,10 @@ static cvg_status check_params(const cvg_hog_scan_params *params)
 }
 
 /* As in OpenCV, the frame's own size is always scanned, and padding does not make room for more. */
-static cvg_status plan_scales(const cvg_hog *hog, double factor, cvg_size frame, cvg_scales *scales)
+static cvg_status list_scales(const void *arguments, cvg_size frame, cvg_scales *scales)
 {
-    cvg_scales_clear(scales);
+    const cvg_hog *const hog = hog_of(arguments);
+    const double factor = ((const scan_arguments *)arguments)->params.scale_factor;
     for (double scale = 1; scales->count < (factor > 1 ? hog->params.max_levels : 1);) {
         const cvg_size size = {(int)lrint(frame.width / scale), (int)lrint(frame.height / scale)};
         const bool small =
@@ -36,8 +50,8 @@ static cvg_status plan_scales(const cvg_hog *hog, double factor, cvg_size frame,
             return CVG_FAIL(CVG_ERROR_LIMIT,
                             "params.scale_factor is %.9g, which makes more than %d scales", factor,
                             CVG_MAX_SCALES);
-        cvg_level *const level = &scales->levels[scales->count++];
-        cvg_level_set_size(level, frame, size, scale);
+        cvg_scan_level *const level = &scales->levels[scales->count++];
+        *level = (cvg_scan_level){cvg_level_of_size(frame, size), .scale = scale};
         cvg_hog_set_windows(&hog->job.hog, level);
         CVG_TRY(cvg_number_windows(scales, level, level->rows));
         scale *= factor;
@@ -45,97 +59,68 @@ static cvg_status plan_scales(const cvg_hog *hog, double factor, cvg_size frame,
     return CVG_OK;
 }
 
-/* Gives the level its place after `used` bytes of its batch, and returns the bytes after that. */
-static size_t place_level(const cvg_hog_geometry *hog, const cvg_mat *frame, cvg_level *level,
-                          size_t used)
+static cvg_status check_frame(const void *arguments, const cvg_mat *frame)
 {
-    const cvg_size grid = cvg_hog_grid_size(hog, level->width, level->height);
-    level->grid_offset = used / sizeof(float);
-    used += cvg_align(sizeof(float) * grid.width * grid.height * hog->values, CVG_BUFFER_ALIGNMENT);
-    return cvg_level_place_pixels(level, frame, used);
+    return cvg_hog_check_frame(hog_of(arguments), frame);
 }
 
-static cvg_status scan_levels(cvg_call *call, const cvg_hog *hog, cvg_score_plan *plan,
-                              cvg_scales *scales, cvg_mat frame)
+static size_t bytes_of_blocks(const void *arguments, const cvg_scan_level *level)
 {
-    cvg_hog_job job;
-    frame.parent = (cvg_margins){0};
-    CVG_TRY(cvg_hog_begin_job(call, hog, &frame, NULL, &job));
-    CVG_TRY(cvg_prepare_for_resizing(call, &job.frame));
+    const cvg_hog_geometry *const hog = &hog_of(arguments)->job.hog;
+    const cvg_size grid = cvg_hog_grid_size(hog, level->image.width, level->image.height);
+    return sizeof(float) * grid.width * grid.height * hog->values;
+}
 
-    size_t all = 0;
-    size_t room = (size_t)BATCH_BYTES_A_PIXEL * frame.cols * frame.rows;
-    for (int i = 0; i < scales->count; i++) {
-        const size_t bytes = place_level(&job.hog, &job.frame, &scales->levels[i], 0);
-        all += bytes;
-        room = bytes > room ? bytes : room;
+static cvg_status plan_scan(const void *arguments, cvg_task *task, const cvg_scales *, cvg_scan *)
+{
+    return cvg_choose_engine(task, cvg_hog_engines,
+                             &(cvg_hog_block_plan){.job = &hog_of(arguments)->job});
+}
+
+static cvg_status scan_group(const void *given, const cvg_task *task, const cvg_scan *scan)
+{
+    const scan_arguments *const arguments = given;
+    const cvg_hog_job *const job = &hog_of(arguments)->job;
+    const cvg_level_group *const group = &scan->group;
+    const cvg_hog_grids grids = {.values = (float *)group->pixels};
+    cvg_hog_area areas[CVG_LEVELS_A_LAUNCH];
+    for (int i = 0; i < group->count; i++) {
+        const cvg_scan_level *const level = &group->levels[i];
+        areas[i] = cvg_hog_area_of_image(
+            &job->hog, cvg_level_image(&level->image, &scan->frame, group->pixels),
+            (cvg_hog_grids){.values = cvg_hog_grid_of_level(grids, level)});
     }
-    void *scratch;
-    CVG_TRY(cvg_stream_scratch(call->stream, CVG_SLOT_WORK, all < room ? all : room, &scratch));
-    job.out = plan->grids = (cvg_hog_grids){scratch, 0};
+    const cvg_hog_block_plan blocks = {job,
+                                       .areas = {areas, group->count, group->concurrent_frames}};
+    CVG_TRY(cvg_run_engine(task, task->engine, &blocks));
 
-    for (int first = 0, end = 0; first < scales->count; first = end) {
-        for (size_t used = 0; end < scales->count && end - first < CVG_LEVELS_PER_BATCH; end++) {
-            used = place_level(&job.hog, &job.frame, &scales->levels[end], used);
-            if (used > room)
-                break;
-        }
-        const cvg_pyramid_batch batch = {scales->levels + first, end - first, scratch,
-                                         call->sharers};
-        CVG_TRY(cvg_make_levels(call, &job.frame, &batch));
-        CVG_TRY(cvg_hog_make_blocks(call, &job, &batch));
-        CVG_TRY(cvg_hog_score_levels(call, plan, &batch));
-    }
-    return CVG_OK;
-}
-
-typedef struct request {
-    const cvg_hog_detector *detector;
-    cvg_hog_scan_params params;
-    cvg_detections *const *detections;
-} request;
-
-static cvg_status detect(cvg_call *call, const cvg_batch *batch, int index)
-{
-    const request *const job = batch->job;
-    const cvg_hog_detector *const detector = job->detector;
-    const cvg_hog_scan_params *const params = &job->params;
-    const cvg_mat *const frame = &batch->frames[index];
-    cvg_detections *const detections = job->detections[index];
-    const cvg_size size = {frame->cols, frame->rows};
-    cvg_scales scales;
-    CVG_TRY(plan_scales(&detector->hog, params->scale_factor, size, &scales));
-
-    cvg_scan_layout layout = cvg_hog_layout(&detector->hog, &scales);
-    layout.clip = size;
-    layout.min_neighbors = params->min_neighbors;
-    cvg_score_plan plan = detector->plan;
-    plan.threshold = params->threshold;
-    CVG_TRY(cvg_detections_begin(detections, call, &layout, &plan.hits));
-    if (scales.windows)
-        CVG_TRY(scan_levels(call, &detector->hog, &plan, &scales, *frame));
-    return cvg_detections_end(detections, call);
-}
-
-static cvg_status check_frame(const void *job, const cvg_mat *frame, cvg_mat *shape)
-{
-    (void)shape;
-    cvg_hog_shape within_limits;
-    return cvg_hog_check_frame(&((const request *)job)->detector->hog, frame, &within_limits);
+    cvg_level_scores scores = {arguments->detector->plan, *group};
+    scores.plan.grids = grids;
+    scores.plan.hits = scan->hits;
+    scores.plan.threshold = arguments->params.threshold;
+    return cvg_run_engine(task, cvg_hog_score_engines, &scores);
 }
 
 cvg_status cvg_hog_detect_batch(const cvg_hog_detector *detector, const cvg_hog_scan_params *params,
                                 const cvg_mat *frames, cvg_detections *const *detections, int count,
                                 cvg_stream *stream)
 {
-    static const cvg_batch_steps steps = {"frame", NULL, check_frame, detect, NULL};
-    CVG_TRY(cvg_detections_forget(detections, count));
+    static const cvg_detector_steps steps = {.check_frame = check_frame,
+                                             .list_scales = list_scales,
+                                             .feature_bytes = bytes_of_blocks,
+                                             .plan_scan = plan_scan,
+                                             .scan_group = scan_group};
+    CVG_TRY(cvg_detections_forget(detections, count, stream));
     CVG_REQUIRE(detector);
-    request job = {detector, cvg_hog_scan_defaults(), detections};
-    CVG_TRY(cvg_read_params(params, &job.params, sizeof job.params));
-    CVG_TRY(check_params(&job.params));
-    return cvg_run_batch(&(cvg_batch){&steps, &job, frames, .count = count},
-                         detector->hog.params.device, stream);
+    scan_arguments arguments = {detector, cvg_hog_scan_defaults()};
+    CVG_TRY(cvg_read_params("params", params, &arguments.params));
+    CVG_TRY(check_params(&arguments.params));
+    cvg_detector described = cvg_hog_as_detector(detector, &steps, &arguments);
+    described.frame_name = "frame";
+    described.form = CVG_GREY_OR_COLOUR;
+    described.rules.cut_to_frame = true;
+    described.rules.min_neighbors = arguments.params.min_neighbors;
+    return cvg_detect(&described, frames, detections, count, stream);
 }
 
 cvg_status cvg_hog_detect(const cvg_hog_detector *detector, const cvg_hog_scan_params *params,

@@ -1,4 +1,4 @@
-/* The detector handle, and scoring one grid. */
+/* The detector handle. */
 #include "hog/detector.h"
 
 #include <stdlib.h>
@@ -47,7 +47,7 @@ static cvg_status prepare(cvg_hog_detector *detector, const cvg_hog_params *para
     const cvg_hog_geometry *const geometry = &hog->job.hog;
     const cvg_size blocks = geometry->window_blocks;
     const int values = cvg_hog_descriptor_values(geometry);
-    CVG_TRY(cvg_buffer_reserve(&detector->weights, values * sizeof(float), CVG_MEMORY_HOST));
+    CVG_TRY(cvg_buffer_reserve(&detector->weights, values * sizeof(float)));
     float *const by_rows = detector->weights.data;
     for (int i = 0; i < values; i++) {
         const int block = i / geometry->values;
@@ -55,24 +55,14 @@ static cvg_status prepare(cvg_hog_detector *detector, const cvg_hog_params *para
         by_rows[i] =
             cvg_hog_coefficient(coefficients, by_columns * geometry->values + i % geometry->values);
     }
-    cvg_status status = CVG_OK;
-    if (hog->params.device != CVG_DEVICE_CPU) {
-        cvg_buffer on_host = detector->weights;
-        detector->weights = (cvg_buffer){0};
-        status = cvg_buffer_upload(&detector->weights, hog->params.device, by_rows, on_host.size);
-        cvg_buffer_release(&on_host);
-    }
-    detector->plan =
-        (cvg_score_plan){.hog = *geometry,
-                         .weights = detector->weights.data,
-                         .bias = count > values ? cvg_hog_coefficient(coefficients, values) : 0};
-    return status;
-}
-
-static void free_detector(cvg_hog_detector *detector)
-{
-    cvg_buffer_release(&detector->weights);
-    free(detector);
+    if (hog->params.device != CVG_DEVICE_CPU)
+        CVG_TRY(cvg_constants_upload(hog->params.device, by_rows, detector->weights.size,
+                                     &detector->gpu_weights));
+    detector->plan = (cvg_score_plan){
+        .hog = *geometry,
+        .weights = detector->gpu_weights ? cvg_constants_data(detector->gpu_weights) : by_rows,
+        .bias = count > values ? cvg_hog_coefficient(coefficients, values) : 0};
+    return CVG_OK;
 }
 
 cvg_status cvg_hog_detector_create(const cvg_hog_params *params, const cvg_mat *coefficients,
@@ -86,7 +76,7 @@ cvg_status cvg_hog_detector_create(const cvg_hog_params *params, const cvg_mat *
     if (status == CVG_OK)
         *detector = made;
     else
-        free_detector(made);
+        cvg_hog_detector_destroy(made);
     return status;
 }
 
@@ -99,25 +89,21 @@ void cvg_hog_detector_destroy(cvg_hog_detector *detector)
 {
     if (!detector)
         return;
-    cvg_device_wait(detector->hog.params.device);
-    free_detector(detector);
+    cvg_buffer_release(&detector->weights);
+    cvg_constants_abandon(detector->gpu_weights);
+    free(detector);
 }
 
-cvg_status cvg_hog_score_levels(const cvg_call *call, const cvg_score_plan *plan,
-                                const cvg_pyramid_batch *batch)
+cvg_detector cvg_hog_as_detector(const cvg_hog_detector *detector, const cvg_detector_steps *steps,
+                                 const void *arguments)
 {
-    if (!call->on_gpu)
-        return cvg_hog_scores_on_cpu(plan, batch);
-    return cvg_from_cuda(cvg_launch_hog_scores(plan, batch, call->stream->cuda), "scoring windows");
-}
-
-cvg_scan_layout cvg_hog_layout(const cvg_hog *hog, const cvg_scales *scales)
-{
-    return (cvg_scan_layout){.levels = scales->levels,
-                             .level_count = scales->count,
-                             .window_count = scales->windows,
-                             .window = hog->params.window,
-                             .stride = hog->params.window_stride,
-                             .padding = hog->job.hog.padding,
-                             .in_doubles = true};
+    const cvg_hog *const hog = &detector->hog;
+    return (cvg_detector){.steps = steps,
+                          .arguments = arguments,
+                          .device = hog->params.device,
+                          .model = detector->gpu_weights,
+                          .rules = {.window = hog->params.window,
+                                    .stride = hog->params.window_stride,
+                                    .padding = hog->job.hog.padding,
+                                    .in_doubles = true}};
 }

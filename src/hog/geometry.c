@@ -1,9 +1,29 @@
 #include "hog/geometry.h"
 
 #include "core/mat.h"
+#include "core/sized_struct.h"
 #include "core/status.h"
 
 enum { MAX_BINS = 256, MAX_VALUES = 1 << 24, MAX_LENGTH = 1 << 14 };
+
+CVG_ENDS_WITH(cvg_hog_params, window_stride);
+
+cvg_status cvg_hog_params_init(cvg_hog_params *params, size_t size)
+{
+    const cvg_hog_params ours = {.struct_size = sizeof ours,
+                                 .stamp = CVG_STAMP('h', 'o', 'g', 'p'),
+                                 .device = CVG_DEVICE_AUTO,
+                                 .block = {16, 16},
+                                 .block_stride = {8, 8},
+                                 .cell = {8, 8},
+                                 .bins = 9,
+                                 .max_levels = 64,
+                                 .gamma = true,
+                                 .normalize = true,
+                                 .clip = 0.2,
+                                 .window = {64, 128}};
+    return cvg_init_params("params", params, size, &ours);
+}
 
 static int common_divisor(int a, int b)
 {
@@ -71,7 +91,7 @@ cvg_status cvg_hog_describe(const cvg_hog_params *given, cvg_hog *hog)
 {
     *hog = (cvg_hog){.params = cvg_hog_defaults()};
     cvg_hog_params *const params = &hog->params;
-    CVG_TRY(cvg_read_params(given, params, sizeof *params));
+    CVG_TRY(cvg_read_params("params", given, params));
     if (!params->window_stride.width && !params->window_stride.height)
         params->window_stride = params->block_stride;
     CVG_TRY(check_params(params));
@@ -128,9 +148,9 @@ int cvg_hog_descriptor_values(const cvg_hog_geometry *hog)
     return hog->window_blocks.width * hog->window_blocks.height * hog->values;
 }
 
-void cvg_hog_set_windows(const cvg_hog_geometry *hog, cvg_level *level)
+void cvg_hog_set_windows(const cvg_hog_geometry *hog, cvg_scan_level *level)
 {
-    const cvg_size grid = cvg_hog_grid_size(hog, level->width, level->height);
+    const cvg_size grid = cvg_hog_grid_size(hog, level->image.width, level->image.height);
     const cvg_size blocks = hog->window_blocks;
     level->step = 1;
     level->cols = cvg_hog_fitting(grid.width, (blocks.width - 1) * hog->block_step.width + 1,
@@ -141,26 +161,54 @@ void cvg_hog_set_windows(const cvg_hog_geometry *hog, cvg_level *level)
         level->cols = level->rows = 0;
 }
 
-cvg_level cvg_hog_level_of_frame(const cvg_hog_geometry *hog, cvg_size frame)
+cvg_scan_level cvg_hog_level_of_frame(const cvg_hog_geometry *hog, cvg_size frame)
 {
-    cvg_level level = {
-        .scale = 1, .offset = CVG_FRAME_ITSELF, .width = frame.width, .height = frame.height};
+    cvg_scan_level level = {{1, 1, CVG_FRAME_ITSELF, frame.width, frame.height}, .scale = 1};
     cvg_hog_set_windows(hog, &level);
     return level;
 }
 
-cvg_status cvg_hog_check_blocks(const cvg_hog_geometry *hog, const cvg_mat *blocks, cvg_size *frame)
+cvg_status cvg_hog_check_blocks(const cvg_hog_geometry *hog, const cvg_mat *blocks)
 {
     CVG_TRY(cvg_mat_check("blocks", blocks));
     if (blocks->depth != CVG_32F || blocks->channels != 1 || blocks->cols % hog->values)
         return CVG_FAIL(CVG_ERROR_ARGUMENT,
                         "blocks is %sC%d with %d columns, not 32FC1 with a multiple of %d",
                         cvg_depth_name(blocks->depth), blocks->channels, blocks->cols, hog->values);
-    const int64_t width =
-        (int64_t)(blocks->cols / hog->values - 1) * hog->pitch.width + hog->block.width;
-    const int64_t height = (int64_t)(blocks->rows - 1) * hog->pitch.height + hog->block.height;
-    if (width > INT32_MAX || height > INT32_MAX)
+    if ((int64_t)(blocks->cols / hog->values - 1) * hog->pitch.width + hog->block.width >
+            INT32_MAX ||
+        (int64_t)(blocks->rows - 1) * hog->pitch.height + hog->block.height > INT32_MAX)
         return CVG_FAIL(CVG_ERROR_LIMIT, "blocks stands for a frame larger than any mat");
-    *frame = (cvg_size){(int)width - 2 * hog->padding.width, (int)height - 2 * hog->padding.height};
     return CVG_OK;
+}
+
+cvg_size cvg_hog_frame_of_blocks(const cvg_hog_geometry *hog, cvg_size blocks)
+{
+    return (cvg_size){(blocks.width / hog->values - 1) * hog->pitch.width + hog->block.width -
+                          2 * hog->padding.width,
+                      (blocks.height - 1) * hog->pitch.height + hog->block.height -
+                          2 * hog->padding.height};
+}
+
+cvg_mat cvg_hog_blocks_shape(const cvg_hog_geometry *hog, const cvg_mat *frame)
+{
+    const cvg_size grid = cvg_hog_grid_size(hog, frame->cols, frame->rows);
+    return cvg_float_shape(grid.height, grid.width * hog->values, frame);
+}
+
+cvg_size cvg_hog_reach(const cvg_hog *hog)
+{
+    return (cvg_size){hog->job.hog.padding.width + 1, hog->job.hog.padding.height + 1};
+}
+
+cvg_hog_area cvg_hog_area_of_image(const cvg_hog_geometry *hog, cvg_mat image, cvg_hog_grids out)
+{
+    const cvg_size count = cvg_hog_grid_size(hog, image.cols, image.rows);
+    return (cvg_hog_area){image,
+                          {-hog->padding.width, -hog->padding.height},
+                          count,
+                          hog->pitch,
+                          out.values,
+                          (size_t)hog->values,
+                          cvg_hog_grid_step(hog, out, count.width)};
 }

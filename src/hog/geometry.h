@@ -4,11 +4,12 @@
 
 #include <cvgpu/hog.h>
 
+#include "core/engine.h"
 #include "hog/blocks.h"
 
 struct cvg_hog {
     cvg_hog_params params; /* with the sigma and the window stride filled in */
-    cvg_hog_job job;       /* all but the mats and places */
+    cvg_hog_job job;       /* all but the mats and locations */
 };
 
 /* Checks the parameters, which may be null. It leaves the device as the caller gave it. */
@@ -19,32 +20,34 @@ cvg_status cvg_hog_check_window(const cvg_hog *hog);
 int cvg_hog_descriptor_values(const cvg_hog_geometry *hog);
 
 /* A level for the frame itself or for a resized copy: its size, and its windows. */
-void cvg_hog_set_windows(const cvg_hog_geometry *hog, cvg_level *level);
-cvg_level cvg_hog_level_of_frame(const cvg_hog_geometry *hog, cvg_size frame);
+void cvg_hog_set_windows(const cvg_hog_geometry *hog, cvg_scan_level *level);
+cvg_scan_level cvg_hog_level_of_frame(const cvg_hog_geometry *hog, cvg_size frame);
 
-/* Checks a grid from cvg_hog_blocks, and gives the smallest frame that has it. */
-cvg_status cvg_hog_check_blocks(const cvg_hog_geometry *hog, const cvg_mat *blocks,
-                                cvg_size *frame);
+/* For a grid from cvg_hog_blocks. The second gives the smallest frame with a grid of that size. */
+cvg_status cvg_hog_check_blocks(const cvg_hog_geometry *hog, const cvg_mat *blocks);
+cvg_size cvg_hog_frame_of_blocks(const cvg_hog_geometry *hog, cvg_size blocks);
 
-/* Checks a frame, and gives its shape. */
-cvg_status cvg_hog_check_frame(const cvg_hog *hog, const cvg_mat *frame, cvg_hog_shape *shape);
+cvg_status cvg_hog_check_frame(const cvg_hog *hog, const cvg_mat *frame);
 
-bool cvg_hog_is_usual(const cvg_hog_geometry *hog);
+/* Of the mat of a frame's blocks. */
+cvg_mat cvg_hog_blocks_shape(const cvg_hog_geometry *hog, const cvg_mat *frame);
 
 /* How far into a ROI's parent the gradients read. */
 cvg_size cvg_hog_reach(const cvg_hog *hog);
 
-/* Runs the job on the call's device: for these levels of its frame, or if null for its places. */
-struct cvg_call;
-cvg_status cvg_hog_make_blocks(const struct cvg_call *call, const cvg_hog_job *job,
-                               const cvg_pyramid_batch *batch);
+/* All blocks of the image. */
+cvg_hog_area cvg_hog_area_of_image(const cvg_hog_geometry *hog, cvg_mat image, cvg_hog_grids out);
 
-/* All blocks of the job's frame. */
-cvg_status cvg_hog_make_grid(const struct cvg_call *call, const cvg_hog_job *job,
-                             const cvg_mat *blocks);
+/* The blocks to make are those of the job's locations, of the crops, or else of the areas. */
+typedef struct cvg_hog_block_plan {
+    const cvg_hog_job *job;
+    cvg_hog_crops crops;
+    cvg_hog_areas areas;
+} cvg_hog_block_plan;
 
-/* Stages the frame with as much of its parent as the padding reaches, and makes the job's own. */
-cvg_status cvg_hog_begin_job(struct cvg_call *call, const cvg_hog *hog, const cvg_mat *frame,
-                             const cvg_mat *output, cvg_hog_job *job);
+extern const cvg_engine cvg_hog_engines[];
+
+/* The one of them that takes crops. */
+extern const cvg_engine *const cvg_hog_crop_engine;
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-#include "core/common.h"
+#include "image/border.h"
 
 /* Correctly rounded whatever the compiler's flags: ties between channels depend on the last bit. */
 CVG_INLINE float cvg_hog_level(int pixel, bool gamma)

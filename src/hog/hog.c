@@ -1,10 +1,9 @@
 /* The HOG handle, and blocks. */
 #include <stdlib.h>
 
-#include "core/batch.h"
 #include "core/device.h"
-#include "core/mat.h"
-#include "core/status.h"
+#include "core/operation.h"
+#include "core/sized_struct.h"
 #include "hog/geometry.h"
 
 cvg_status cvg_hog_create(const cvg_hog_params *params, cvg_hog **hog)
@@ -21,10 +20,8 @@ cvg_status cvg_hog_create(const cvg_hog_params *params, cvg_hog **hog)
     return CVG_OK;
 }
 
-cvg_status cvg_hog_get_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *shape)
+static cvg_status find_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *shape)
 {
-    CVG_REQUIRE(hog);
-    CVG_REQUIRE(shape);
     const cvg_hog_geometry *const geometry = &hog->job.hog;
     if (frame.width < 1 || frame.height < 1 || frame.width > 1 << 30 || frame.height > 1 << 30)
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "frame is %dx%d: its sides must be 1 to 2^30",
@@ -35,7 +32,7 @@ cvg_status cvg_hog_get_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *
     if (grid.width > INT32_MAX / geometry->values || (int64_t)grid.width * grid.height > INT32_MAX)
         return CVG_FAIL(CVG_ERROR_LIMIT, "a %dx%d frame has more blocks than a mat holds",
                         frame.width, frame.height);
-    const cvg_level level = cvg_hog_level_of_frame(geometry, frame);
+    const cvg_scan_level level = cvg_hog_level_of_frame(geometry, frame);
     /* Large blocks or windows at a small stride would take hours. */
     const double votes =
         (double)grid.width * grid.height * geometry->block.width * geometry->block.height;
@@ -46,131 +43,67 @@ cvg_status cvg_hog_get_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *
             "the %s of a %dx%d frame hold more than 2^39 %s in all: use a larger stride",
             votes > values ? "blocks" : "windows", frame.width, frame.height,
             votes > values ? "pixels" : "values");
-    *shape = (cvg_hog_shape){grid.height,
-                             grid.width,
-                             geometry->values,
-                             geometry->pitch,
-                             {-geometry->padding.width, -geometry->padding.height},
-                             level.rows,
-                             level.cols,
-                             cvg_hog_descriptor_values(geometry)};
+    *shape = (cvg_hog_shape){
+        sizeof *shape,    grid.height,     grid.width,
+        geometry->values, geometry->pitch, {-geometry->padding.width, -geometry->padding.height},
+        level.rows,       level.cols,      cvg_hog_descriptor_values(geometry)};
     return CVG_OK;
 }
 
-cvg_status cvg_hog_check_frame(const cvg_hog *hog, const cvg_mat *frame, cvg_hog_shape *shape)
+CVG_ENDS_WITH(cvg_hog_shape, descriptor_values);
+
+cvg_status cvg_hog_query_shape(const cvg_hog *hog, cvg_size frame, cvg_hog_shape *shape)
+{
+    CVG_REQUIRE(hog);
+    cvg_hog_shape ours;
+    CVG_TRY(find_shape(hog, frame, &ours));
+    return cvg_fill_struct("shape", shape, &ours);
+}
+
+cvg_status cvg_hog_check_frame(const cvg_hog *hog, const cvg_mat *frame)
 {
     CVG_TRY(cvg_mat_check_frame("frame", frame));
-    return cvg_hog_get_shape(hog, (cvg_size){frame->cols, frame->rows}, shape);
+    cvg_hog_shape within_limits;
+    return find_shape(hog, (cvg_size){frame->cols, frame->rows}, &within_limits);
 }
 
-static bool is_square(cvg_size size, int side)
+static cvg_mat output_shape(const void *hog, const cvg_mat *frame, int)
 {
-    return size.width == side && size.height == side;
+    return cvg_hog_blocks_shape(&((const cvg_hog *)hog)->job.hog, frame);
 }
 
-/* A pitch of 4 or 8 never reaches the columns in which OpenCV breaks ties the other way. */
-bool cvg_hog_is_usual(const cvg_hog_geometry *hog)
+static cvg_status check(const void *given, const cvg_mat *frame)
 {
-    return is_square(hog->block, CVG_HOG_BLOCK) && is_square(hog->cell, CVG_HOG_CELL) &&
-           hog->bins == CVG_HOG_BINS && !hog->signed_gradients &&
-           (hog->pitch.width == 4 || hog->pitch.width == 8) &&
-           (hog->pitch.height == 4 || hog->pitch.height == 8);
-}
-
-static cvg_status make_areas(const cvg_call *call, const cvg_hog_job *job,
-                             const cvg_hog_area *items, int count)
-{
-    const cvg_hog_areas areas = {items, count, call->sharers};
-    const bool usual = !job->places && cvg_hog_is_usual(&job->hog);
-    if (!call->on_gpu)
-        return usual ? cvg_hog_usual_blocks_on_cpu(job, areas) : cvg_hog_cells_on_cpu(job, areas);
-    void *const stream = call->stream->cuda;
-    return cvg_from_cuda(usual ? cvg_launch_hog_usual_blocks(job, areas, stream)
-                               : cvg_launch_hog_cells(job, areas, stream),
-                         "computing HOG blocks");
-}
-
-static cvg_hog_area area_of_image(const cvg_hog_geometry *hog, cvg_mat image, cvg_hog_grids out)
-{
-    const cvg_size count = cvg_hog_grid_size(hog, image.cols, image.rows);
-    return (cvg_hog_area){image,
-                          {-hog->padding.width, -hog->padding.height},
-                          count,
-                          hog->pitch,
-                          out.values,
-                          (size_t)hog->values,
-                          cvg_hog_grid_step(hog, out, count.width)};
-}
-
-cvg_status cvg_hog_make_blocks(const cvg_call *call, const cvg_hog_job *job,
-                               const cvg_pyramid_batch *batch)
-{
-    if (!batch)
-        return make_areas(call, job, NULL, 0);
-    cvg_hog_area areas[CVG_LEVELS_PER_BATCH];
-    for (int i = 0; i < batch->count; i++) {
-        const cvg_level *const level = &batch->levels[i];
-        areas[i] = area_of_image(&job->hog, cvg_level_image(level, &job->frame, batch->pixels),
-                                 (cvg_hog_grids){job->out.values + level->grid_offset, 0});
-    }
-    return make_areas(call, job, areas, batch->count);
-}
-
-cvg_status cvg_hog_make_grid(const cvg_call *call, const cvg_hog_job *job, const cvg_mat *blocks)
-{
-    const cvg_hog_area area = area_of_image(&job->hog, job->frame, cvg_hog_grids_of(blocks));
-    return make_areas(call, job, &area, 1);
-}
-
-cvg_size cvg_hog_reach(const cvg_hog *hog)
-{
-    return (cvg_size){hog->job.hog.padding.width + 1, hog->job.hog.padding.height + 1};
-}
-
-cvg_status cvg_hog_begin_job(cvg_call *call, const cvg_hog *hog, const cvg_mat *frame,
-                             const cvg_mat *output, cvg_hog_job *job)
-{
-    *job = hog->job;
-    return cvg_call_input(call, CVG_SLOT_INPUT, frame, cvg_hog_reach(hog), output, &job->frame);
-}
-
-static cvg_status check_frame(const void *job, const cvg_mat *frame, cvg_mat *shape)
-{
-    const cvg_hog *const hog = job;
-    cvg_hog_shape grid;
-    CVG_TRY(cvg_hog_check_frame(hog, frame, &grid));
-    if (!grid.rows)
+    const cvg_hog *const hog = given;
+    CVG_TRY(cvg_hog_check_frame(hog, frame));
+    const cvg_size padding = hog->job.hog.padding;
+    const cvg_size block = hog->params.block;
+    if (frame->cols + 2 * padding.width < block.width ||
+        frame->rows + 2 * padding.height < block.height)
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "frame is %dx%d, smaller than one block of %dx%d",
-                        frame->cols, frame->rows, hog->params.block.width,
-                        hog->params.block.height);
-    *shape = cvg_float_shape(grid.rows, grid.cols * grid.values, frame);
+                        frame->cols, frame->rows, block.width, block.height);
     return CVG_OK;
 }
 
-static cvg_status compute_one(cvg_call *call, const cvg_batch *batch, int index)
+static cvg_status plan_blocks(cvg_task *task)
 {
-    const cvg_mat *const blocks = &batch->outputs[index];
-    cvg_hog_job job;
-    cvg_mat out;
-    CVG_TRY(cvg_hog_begin_job(call, batch->job, &batch->frames[index], blocks, &job));
-    CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, blocks, &out));
-    CVG_TRY(cvg_hog_make_grid(call, &job, &out));
-    return cvg_call_deliver(call, &out, blocks);
+    const cvg_hog *const hog = task->arguments;
+    return cvg_choose_engine(task, cvg_hog_engines, &(cvg_hog_block_plan){.job = &hog->job});
 }
 
 /* One launch for the grey frames, and one for the others. */
-static cvg_status compute_together(cvg_call *call, const cvg_batch *batch, int first, int count)
+static cvg_status run(const cvg_task *task)
 {
-    const cvg_hog_job *const job = &((const cvg_hog *)batch->job)->job;
+    const cvg_hog_job *const job = &((const cvg_hog *)task->arguments)->job;
     for (int grey = 0; grey < 2; grey++) {
         cvg_hog_area areas[CVG_MOST_TOGETHER];
-        int found = 0;
-        for (int i = first; i < first + count; i++)
-            if ((batch->frames[i].channels == 1) == grey)
-                areas[found++] = area_of_image(&job->hog, batch->frames[i],
-                                               cvg_hog_grids_of(&batch->outputs[i]));
-        if (found)
-            CVG_TRY(make_areas(call, job, areas, found));
+        cvg_hog_block_plan plan = {job, .areas = {areas, 0, task->concurrent_frames}};
+        for (int i = 0; i < task->count; i++)
+            if ((task->inputs[i].channels == 1) == grey)
+                areas[plan.areas.count++] = cvg_hog_area_of_image(
+                    &job->hog, task->inputs[i], cvg_hog_grids_of(&task->outputs[i]));
+        if (plan.areas.count)
+            CVG_TRY(cvg_run_engine(task, task->engine, &plan));
     }
     return CVG_OK;
 }
@@ -178,11 +111,18 @@ static cvg_status compute_together(cvg_call *call, const cvg_batch *batch, int f
 cvg_status cvg_hog_blocks_batch(const cvg_hog *hog, const cvg_mat *frames, cvg_mat *blocks,
                                 int count, cvg_stream *stream)
 {
-    static const cvg_batch_steps steps = {"frame", "blocks", check_frame, compute_one,
-                                          compute_together};
+    static const cvg_operation operation = {.input_name = "frame",
+                                            .output_name = "blocks",
+                                            .shares_launches = true,
+                                            .check = check,
+                                            .output_shape = output_shape,
+                                            .plan = plan_blocks,
+                                            .run = run};
     CVG_REQUIRE(hog);
-    return cvg_run_batch(&(cvg_batch){&steps, hog, frames, blocks, count, cvg_hog_reach(hog)},
-                         hog->params.device, stream);
+    return cvg_run(&(cvg_request){&operation, hog, hog->params.device, count, .inputs_each = 1,
+                                  .outputs_each = 1, .inputs = frames, .outputs = blocks,
+                                  .reach = cvg_hog_reach(hog)},
+                   stream);
 }
 
 cvg_status cvg_hog_blocks(const cvg_hog *hog, const cvg_mat *frame, cvg_mat *blocks,

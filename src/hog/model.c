@@ -2,11 +2,13 @@
 #include <limits.h>
 #include <string.h>
 
+#include "core/sized_struct.h"
 #include "core/status.h"
 #include "detect/document.h"
 #include "detect/model_file.h"
 #include "hog/detector.h"
 #include "opencv/hog_model.h"
+#include "people_weights.h" /* made by cmake/people_weights.cmake */
 
 typedef struct model {
     cvg_hog_params params;
@@ -18,7 +20,7 @@ static cvg_status begin_model(const cvg_hog_params *given, model *made)
 {
     CVG_REQUIRE(given);
     cvg_hog_params callers = cvg_hog_defaults();
-    CVG_TRY(cvg_read_params(given, &callers, sizeof callers));
+    CVG_TRY(cvg_read_params("params", given, &callers));
     *made = (model){.params = cvg_hog_defaults()};
     made->params.device = callers.device;
     made->params.padding = callers.padding;
@@ -33,10 +35,25 @@ static cvg_status end_model(cvg_status status, model *made, cvg_hog_params *para
         cvg_mat_release(&made->coefficients);
         return status;
     }
-    made->params.struct_size = params->struct_size;
-    memcpy(params, &made->params, params->struct_size);
     *coefficients = made->coefficients;
+    return cvg_fill_struct("params", params, &made->params);
+}
+
+static cvg_status copy_people_weights([[maybe_unused]] bool daimler,
+                                      [[maybe_unused]] cvg_mat *weights)
+{
+#ifdef CVG_DEFAULT_PEOPLE
+    static const float of_dalal[] = {CVG_DEFAULT_PEOPLE};
+    static const float of_daimler[] = {CVG_DAIMLER_PEOPLE};
+    const size_t bytes = daimler ? sizeof of_daimler : sizeof of_dalal;
+    CVG_TRY(cvg_mat_create(1, (int)(bytes / sizeof(float)), CVG_32F, 1, CVG_MEMORY_HOST, weights));
+    memcpy(weights->data, daimler ? of_daimler : of_dalal, bytes);
     return CVG_OK;
+#else
+    return CVG_FAIL(CVG_ERROR_OPENCV,
+                    "cvgpu was built with no objdetect module (xobjdetect in OpenCV 5) to take the "
+                    "people detectors from: load a file saved by cv::HOGDescriptor instead");
+#endif
 }
 
 cvg_status cvg_hog_get_people(cvg_hog_people which, cvg_hog_params *params, cvg_mat *coefficients)
@@ -51,9 +68,7 @@ cvg_status cvg_hog_get_people(cvg_hog_people which, cvg_hog_params *params, cvg_
         made.params.window = (cvg_size){48, 96};
         made.params.gamma = false;
     }
-    return end_model(cvg_from_opencv(cvg_opencv_people(daimler, &made.coefficients),
-                                     "getting its people detector"),
-                     &made, params, coefficients);
+    return end_model(copy_people_weights(daimler, &made.coefficients), &made, params, coefficients);
 }
 
 static cvg_status read_size(const cvg_element *object, const char *name, cvg_size *size)
@@ -137,7 +152,7 @@ static cvg_status write_model(const void *context, FILE *file)
 cvg_status cvg_hog_save(const char *path, const cvg_hog_params *params, const cvg_mat *coefficients)
 {
     CVG_REQUIRE(path);
-    saving what = {.coefficients = coefficients && coefficients->data ? coefficients : NULL};
+    saving what = {.coefficients = coefficients && coefficients->data ? coefficients : nullptr};
     CVG_TRY(cvg_hog_describe(params, &what.hog));
     CVG_TRY(cvg_hog_check_window(&what.hog));
     int count;

@@ -20,7 +20,7 @@ static void read_row(cvg_row_reader *reader, int y)
     const uint8_t *const row =
         cvg_parent_origin(image) +
         cvg_parent_row(image, reader->origin.y + y, CVG_BORDER_REFLECT_101) * image->step;
-    float(*const out)[CVG_HOG_ROW_COLUMNS + 2] = reader->rows[(y + 3) % 3];
+    float (*const out)[CVG_HOG_ROW_COLUMNS + 2] = reader->rows[(y + 3) % 3];
     const int count = reader->columns + 2;
     if (image->channels == 1) {
         for (int x = 0; x < count; x++)

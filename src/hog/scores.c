@@ -1,18 +1,33 @@
 /* Scores and hits on a grid that the caller has made. */
 #include <string.h>
 
-#include "core/mat.h"
-#include "core/status.h"
 #include "hog/detector.h"
 
-static cvg_status stage_grid(cvg_call *call, const cvg_mat *blocks, cvg_hog_grids *grid)
+static int score_on_gpu(const void *given, void *stream)
 {
-    cvg_mat view;
-    CVG_TRY(cvg_call_check_memory(call, "blocks", blocks));
-    CVG_TRY(cvg_call_input(call, CVG_SLOT_INPUT, blocks, (cvg_size){0, 0}, NULL, &view));
-    *grid = cvg_hog_grids_of(&view);
-    return CVG_OK;
+    const cvg_level_scores *const scores = given;
+    return cvg_launch_hog_scores(&scores->plan, &scores->group, stream);
 }
+
+static cvg_status score_on_cpu(const void *given)
+{
+    const cvg_level_scores *const scores = given;
+    return cvg_hog_scores_on_cpu(&scores->plan, &scores->group);
+}
+
+const cvg_engine cvg_hog_score_engines[] = {
+    {"dot-products", .on_gpu = score_on_gpu, .on_cpu = score_on_cpu}, {}};
+
+static cvg_scan_level level_of_blocks(const cvg_hog_detector *detector, cvg_size blocks)
+{
+    const cvg_hog_geometry *const hog = &detector->plan.hog;
+    return cvg_hog_level_of_frame(hog, cvg_hog_frame_of_blocks(hog, blocks));
+}
+
+typedef struct map_arguments {
+    const cvg_hog_detector *const *detectors;
+    int count;
+} map_arguments;
 
 static bool share_blocks(const cvg_hog *first, const cvg_hog *second)
 {
@@ -26,30 +41,48 @@ static bool share_blocks(const cvg_hog *first, const cvg_hog *second)
            a->normalize == b->normalize && a->clip == b->clip && a->falloff == b->falloff;
 }
 
-static cvg_mat map_shape(const cvg_hog_detector *detector, cvg_size frame, const cvg_mat *blocks)
+static cvg_status check_detectors(const void *given, const cvg_mat *blocks)
 {
-    const cvg_level level = cvg_hog_level_of_frame(&detector->plan.hog, frame);
+    const map_arguments *const arguments = given;
+    const cvg_hog_detector *const *const detectors = arguments->detectors;
+    for (int i = 1; i < arguments->count; i++) {
+        CVG_REQUIRE(detectors[i]);
+        if (!share_blocks(&detectors[0]->hog, &detectors[i]->hog))
+            return CVG_FAIL(CVG_ERROR_ARGUMENT,
+                            "detectors[%d] has another device or other blocks than detectors[0]",
+                            i);
+    }
+    return cvg_hog_check_blocks(&detectors[0]->plan.hog, blocks);
+}
+
+static cvg_mat map_shape(const void *arguments, const cvg_mat *blocks, int index)
+{
+    const cvg_scan_level level =
+        level_of_blocks(((const map_arguments *)arguments)->detectors[index],
+                        (cvg_size){blocks->cols, blocks->rows});
     return cvg_float_shape(level.rows, level.cols, blocks);
 }
 
-static cvg_status fill_maps(cvg_call *call, const cvg_hog_detector *const *detectors, int count,
-                            const cvg_mat *blocks, cvg_size frame, cvg_mat *maps)
+static cvg_status plan_maps(cvg_task *task)
 {
-    for (int i = 0; i < count; i++)
-        CVG_TRY(cvg_call_check_memory(call, "a map", &maps[i]));
-    cvg_hog_grids grid;
-    CVG_TRY(stage_grid(call, blocks, &grid));
-    for (int i = 0; i < count; i++) {
-        cvg_score_plan plan = detectors[i]->plan;
-        const cvg_level level = cvg_hog_level_of_frame(&plan.hog, frame);
-        const cvg_mat shape = map_shape(detectors[i], frame, blocks);
+    return cvg_choose_engine(task, cvg_hog_score_engines, nullptr);
+}
+
+static cvg_status fill_maps(const cvg_task *task)
+{
+    const map_arguments *const arguments = task->arguments;
+    const cvg_mat *const blocks = task->inputs;
+    for (int i = 0; i < arguments->count; i++) {
+        const cvg_hog_detector *const detector = arguments->detectors[i];
+        const cvg_scan_level level =
+            level_of_blocks(detector, (cvg_size){blocks->cols, blocks->rows});
         if (!level.rows)
             continue;
-        plan.grids = grid;
-        CVG_TRY(cvg_mat_provide(&maps[i], &shape));
-        CVG_TRY(cvg_call_output(call, CVG_SLOT_OUTPUT, &maps[i], &plan.map));
-        CVG_TRY(cvg_hog_score_levels(call, &plan, &(cvg_pyramid_batch){&level, 1, NULL, 1}));
-        CVG_TRY(cvg_call_deliver(call, &plan.map, &maps[i]));
+        cvg_level_scores scores = {detector->plan, {&level, 1, nullptr, task->concurrent_frames}};
+        scores.plan.grids = cvg_hog_grids_of(blocks);
+        scores.plan.map = task->outputs[i];
+        CVG_TRY(cvg_task_reads(task, detector->gpu_weights));
+        CVG_TRY(cvg_run_engine(task, task->engine, &scores));
     }
     return CVG_OK;
 }
@@ -57,55 +90,69 @@ static cvg_status fill_maps(cvg_call *call, const cvg_hog_detector *const *detec
 cvg_status cvg_hog_scores(const cvg_hog_detector *const *detectors, int count,
                           const cvg_mat *blocks, cvg_mat *maps, cvg_stream *stream)
 {
+    static const cvg_operation operation = {.input_name = "blocks",
+                                            .output_name = "map",
+                                            .check = check_detectors,
+                                            .output_shape = map_shape,
+                                            .plan = plan_maps,
+                                            .run = fill_maps};
     CVG_REQUIRE(detectors);
     CVG_REQUIRE(maps);
     if (count < 1)
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "count is %d, not 1 or more", count);
-    cvg_size frame;
-    for (int i = 0; i < count; i++) {
-        CVG_REQUIRE(detectors[i]);
-        if (!share_blocks(&detectors[0]->hog, &detectors[i]->hog))
-            return CVG_FAIL(CVG_ERROR_ARGUMENT,
-                            "detectors[%d] has another device or other blocks than detectors[0]",
-                            i);
-        CVG_TRY(cvg_hog_check_blocks(&detectors[i]->plan.hog, blocks, &frame));
-        const cvg_mat shape = map_shape(detectors[i], frame, blocks);
-        CVG_TRY(cvg_mat_check_output("a map", &maps[i], &shape));
-        if (maps[i].data && cvg_mat_overlap(&maps[i], blocks))
-            return CVG_FAIL(CVG_ERROR_ARGUMENT, "maps[%d] overlaps blocks", i);
-    }
-    cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, detectors[0]->hog.params.device, stream));
-    return cvg_call_end(&call, fill_maps(&call, detectors, count, blocks, frame, maps));
+    CVG_REQUIRE(detectors[0]);
+    const map_arguments arguments = {detectors, count};
+    return cvg_run(&(cvg_request){&operation, &arguments, detectors[0]->hog.params.device,
+                                  .count = 1, .inputs_each = 1, .outputs_each = count,
+                                  .inputs = blocks, .outputs = maps, .refuses_overlap = true},
+                   stream);
 }
 
-static cvg_status find_hits(cvg_call *call, const cvg_hog_detector *detector, const cvg_mat *blocks,
-                            const cvg_scales *scales, double threshold, cvg_detections *detections)
+typedef struct hit_arguments {
+    const cvg_hog_detector *detector;
+    double threshold;
+} hit_arguments;
+
+static cvg_status check_blocks(const void *arguments, const cvg_mat *blocks)
 {
-    cvg_score_plan plan = detector->plan;
-    plan.threshold = threshold;
-    const cvg_scan_layout layout = cvg_hog_layout(&detector->hog, scales);
-    CVG_TRY(stage_grid(call, blocks, &plan.grids));
-    CVG_TRY(cvg_detections_begin(detections, call, &layout, &plan.hits));
-    CVG_TRY(cvg_hog_score_levels(call, &plan, &(cvg_pyramid_batch){scales->levels, 1, NULL, 1}));
-    return cvg_detections_end(detections, call);
+    return cvg_hog_check_blocks(&((const hit_arguments *)arguments)->detector->plan.hog, blocks);
+}
+
+static cvg_status list_one_scale(const void *arguments, cvg_size blocks, cvg_scales *scales)
+{
+    scales->levels[scales->count++] =
+        level_of_blocks(((const hit_arguments *)arguments)->detector, blocks);
+    return cvg_number_windows(scales, scales->levels, scales->levels->rows);
+}
+
+static cvg_status plan_hits(const void *, cvg_task *task, const cvg_scales *, cvg_scan *)
+{
+    return plan_maps(task);
+}
+
+static cvg_status find_hits(const void *given, const cvg_task *task, const cvg_scan *scan)
+{
+    const hit_arguments *const arguments = given;
+    cvg_level_scores scores = {arguments->detector->plan, scan->group};
+    scores.plan.grids = cvg_hog_grids_of(&scan->frame);
+    scores.plan.hits = scan->hits;
+    scores.plan.threshold = arguments->threshold;
+    return cvg_run_engine(task, task->engine, &scores);
 }
 
 cvg_status cvg_hog_hits(const cvg_hog_detector *detector, const cvg_mat *blocks, double threshold,
                         cvg_detections *detections, cvg_stream *stream)
 {
-    CVG_TRY(cvg_detections_forget(&detections, 1));
+    static const cvg_detector_steps steps = {.check_frame = check_blocks,
+                                             .list_scales = list_one_scale,
+                                             .plan_scan = plan_hits,
+                                             .scan_group = find_hits};
+    CVG_TRY(cvg_detections_forget(&detections, 1, stream));
     CVG_REQUIRE(detector);
     if (isnan(threshold))
         return CVG_FAIL(CVG_ERROR_ARGUMENT, "threshold is not a number");
-    cvg_size frame;
-    CVG_TRY(cvg_hog_check_blocks(&detector->plan.hog, blocks, &frame));
-    cvg_scales scales;
-    cvg_scales_clear(&scales);
-    scales.levels[scales.count++] = cvg_hog_level_of_frame(&detector->plan.hog, frame);
-    CVG_TRY(cvg_number_windows(&scales, scales.levels, scales.levels->rows));
-
-    cvg_call call;
-    CVG_TRY(cvg_call_begin(&call, detector->hog.params.device, stream));
-    return cvg_call_end(&call, find_hits(&call, detector, blocks, &scales, threshold, detections));
+    const hit_arguments arguments = {detector, threshold};
+    cvg_detector described = cvg_hog_as_detector(detector, &steps, &arguments);
+    described.frame_name = "blocks";
+    return cvg_detect(&described, blocks, &detections, 1, stream);
 }

@@ -7,29 +7,30 @@
 
 CVG_BEGIN_C
 
-typedef struct cvg_descriptor_plan {
+typedef struct cvg_gather_plan {
     cvg_hog_geometry hog;
     cvg_mat blocks, out;
-    const cvg_point *places; /* in pixels; null for all windows */
+    const cvg_point *locations; /* in pixels; null for all windows */
     int window_cols;
     bool by_rows;
-} cvg_descriptor_plan;
+} cvg_gather_plan;
 
 /* The first value of that descriptor's top left block. */
-CVG_INLINE const char *cvg_descriptor_origin(const cvg_descriptor_plan *plan, int window)
+CVG_INLINE const char *cvg_descriptor_origin(const cvg_gather_plan *plan, int window)
 {
     const cvg_hog_geometry *const hog = &plan->hog;
-    const int col = plan->places ? (plan->places[window].x + hog->padding.width) / hog->pitch.width
-                                 : window % plan->window_cols * hog->window_step.width;
-    const int row = plan->places
-                        ? (plan->places[window].y + hog->padding.height) / hog->pitch.height
+    const int col = plan->locations
+                        ? (plan->locations[window].x + hog->padding.width) / hog->pitch.width
+                        : window % plan->window_cols * hog->window_step.width;
+    const int row = plan->locations
+                        ? (plan->locations[window].y + hog->padding.height) / hog->pitch.height
                         : window / plan->window_cols * hog->window_step.height;
     return (const char *)plan->blocks.data + row * plan->blocks.step +
            sizeof(float) * col * hog->values;
 }
 
 /* Bytes from there to a descriptor's block number `block`. */
-CVG_INLINE size_t cvg_descriptor_offset(const cvg_descriptor_plan *plan, int block)
+CVG_INLINE size_t cvg_descriptor_offset(const cvg_gather_plan *plan, int block)
 {
     const cvg_hog_geometry *const hog = &plan->hog;
     const cvg_size count = hog->window_blocks;
@@ -39,8 +40,8 @@ CVG_INLINE size_t cvg_descriptor_offset(const cvg_descriptor_plan *plan, int blo
            sizeof(float) * col * hog->block_step.width * hog->values;
 }
 
-cvg_status cvg_hog_descriptors_on_cpu(const cvg_descriptor_plan *plan);
-int cvg_launch_hog_descriptors(const cvg_descriptor_plan *plan, void *stream);
+cvg_status cvg_hog_descriptors_on_cpu(const cvg_gather_plan *plan);
+CVG_GPU_ONLY int cvg_launch_hog_descriptors(const cvg_gather_plan *plan, void *stream);
 
 typedef struct cvg_score_plan {
     cvg_hog_geometry hog;
@@ -53,7 +54,7 @@ typedef struct cvg_score_plan {
     double threshold;
 } cvg_score_plan;
 
-CVG_INLINE void cvg_report_score(const cvg_score_plan *plan, const cvg_level *level, int col,
+CVG_INLINE void cvg_report_score(const cvg_score_plan *plan, const cvg_scan_level *level, int col,
                                  int row, float sum)
 {
     const cvg_hit hit = {32 * cvg_level_word(level, row, 0) + (uint32_t)col, sum + plan->bias};
@@ -63,8 +64,9 @@ CVG_INLINE void cvg_report_score(const cvg_score_plan *plan, const cvg_level *le
         cvg_add_hit(plan->hits, hit);
 }
 
-cvg_status cvg_hog_scores_on_cpu(const cvg_score_plan *plan, const cvg_pyramid_batch *batch);
-int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_pyramid_batch *batch, void *stream);
+cvg_status cvg_hog_scores_on_cpu(const cvg_score_plan *plan, const cvg_level_group *group);
+CVG_GPU_ONLY int cvg_launch_hog_scores(const cvg_score_plan *plan, const cvg_level_group *group,
+                                       void *stream);
 
 CVG_END_C
 

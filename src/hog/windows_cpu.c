@@ -8,7 +8,7 @@
 
 static void gather_descriptor(void *context, int window)
 {
-    const cvg_descriptor_plan *const plan = context;
+    const cvg_gather_plan *const plan = context;
     const char *const origin = cvg_descriptor_origin(plan, window);
     const size_t bytes = plan->hog.values * sizeof(float);
     char *const out = cvg_mat_at(&plan->out, 0, window);
@@ -16,30 +16,31 @@ static void gather_descriptor(void *context, int window)
         memcpy(out + block * bytes, origin + cvg_descriptor_offset(plan, block), bytes);
 }
 
-cvg_status cvg_hog_descriptors_on_cpu(const cvg_descriptor_plan *plan)
+cvg_status cvg_hog_descriptors_on_cpu(const cvg_gather_plan *plan)
 {
-    cvg_descriptor_plan shared = *plan;
+    cvg_gather_plan shared = *plan;
     return cvg_from_opencv(cvg_opencv_parallel(plan->out.rows, gather_descriptor, &shared),
                            "gathering descriptors");
 }
 
 enum { TOGETHER = 8 }; /* windows that share each load of a weight */
 
-typedef float lanes __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
+typedef float four_floats __attribute__((vector_size(4 * sizeof(float)), aligned(sizeof(float))));
 
 typedef struct score_rows {
     const cvg_score_plan *plan;
-    const cvg_pyramid_batch *batch;
+    const cvg_level_group *group;
 } score_rows;
 
 static void add_products(const float *weights, int count, const float *const windows[TOGETHER],
                          size_t offset, double totals[TOGETHER])
 {
-    lanes sums[TOGETHER] = {0};
+    four_floats sums[TOGETHER] = {};
     int i = 0;
     for (; i + 4 <= count; i += 4)
         for (int w = 0; w < TOGETHER; w++)
-            sums[w] += *(const lanes *)(weights + i) * *(const lanes *)(windows[w] + offset + i);
+            sums[w] += *(const four_floats *)(weights + i) *
+                       *(const four_floats *)(windows[w] + offset + i);
     for (int w = 0; w < TOGETHER; w++)
         totals[w] += (sums[w][0] + sums[w][1]) + (sums[w][2] + sums[w][3]);
     for (; i < count; i++)
@@ -51,13 +52,13 @@ CVG_ALSO_AVX2 static void score_row(void *context, int row)
 {
     const cvg_score_plan *const plan = ((const score_rows *)context)->plan;
     const cvg_hog_geometry *const hog = &plan->hog;
-    const cvg_level *level = ((const score_rows *)context)->batch->levels;
+    const cvg_scan_level *level = ((const score_rows *)context)->group->levels;
     for (; row >= level->rows; level++)
         row -= level->rows;
     const size_t step = cvg_hog_grid_step(
-        hog, plan->grids, cvg_hog_grid_size(hog, level->width, level->height).width);
+        hog, plan->grids, cvg_hog_grid_size(hog, level->image.width, level->image.height).width);
     const float *const top =
-        plan->grids.values + level->grid_offset + step * row * hog->window_step.height;
+        cvg_hog_grid_of_level(plan->grids, level) + step * row * hog->window_step.height;
     /* Neighbouring blocks of a window are one run, unless other blocks lie between them. */
     const int run_blocks = hog->block_step.width == 1 ? hog->window_blocks.width : 1;
     for (int first = 0; first < level->cols; first += TOGETHER) {
@@ -65,7 +66,7 @@ CVG_ALSO_AVX2 static void score_row(void *context, int row)
         for (int w = 0; w < TOGETHER; w++)
             windows[w] = top + (size_t)cvg_min(first + w, level->cols - 1) *
                                    hog->window_step.width * hog->values;
-        double totals[TOGETHER] = {0};
+        double totals[TOGETHER] = {};
         const float *weights = plan->weights;
         for (int y = 0; y < hog->window_blocks.height; y++)
             for (int x = 0; x < hog->window_blocks.width;
@@ -79,11 +80,11 @@ CVG_ALSO_AVX2 static void score_row(void *context, int row)
     }
 }
 
-cvg_status cvg_hog_scores_on_cpu(const cvg_score_plan *plan, const cvg_pyramid_batch *batch)
+cvg_status cvg_hog_scores_on_cpu(const cvg_score_plan *plan, const cvg_level_group *group)
 {
-    score_rows all = {plan, batch};
+    score_rows all = {plan, group};
     int rows = 0;
-    for (int i = 0; i < batch->count; i++)
-        rows += batch->levels[i].rows;
+    for (int i = 0; i < group->count; i++)
+        rows += group->levels[i].rows;
     return cvg_from_opencv(cvg_opencv_parallel(rows, score_row, &all), "scoring windows");
 }

@@ -1,6 +1,7 @@
+#include "opencv/channels.h"
+
 #include <vector>
 
-#include "opencv/filter.h"
 #include "opencv/guard.hpp"
 
 using cv::Mat;
@@ -10,7 +11,7 @@ static Mat as_bits(cvg_mat mat)
 {
     if (mat.depth == CVG_16F)
         mat.depth = CVG_16U;
-    return cvg::whole(&mat);
+    return cvg::isolated(&mat);
 }
 
 cvg_status cvg_opencv_move_channels(const cvg_channel_move *move)

@@ -13,8 +13,9 @@ using cv::Mat;
 namespace
 {
 
-// filter2D takes a DFT from 50 taps on, but only for a whole image. That spreads a NaN and loses
-// small values beside large ones, so it is kept for large kernels on integers, in doubles.
+// filter2D takes a DFT from 50 taps on, but only for an image without a parent. That spreads a NaN
+// and loses small values beside large ones, so it is kept for large kernels on integers, in
+// doubles.
 const int first_dft_area = 50;
 const int worthwhile_dft_area = 400;
 const double exact_dft_limit = 1e12;
@@ -22,7 +23,7 @@ const double exact_dft_limit = 1e12;
 struct Job {
     const cvg_filter_spec &spec;
     const cvg_taps &taps;
-    Mat image; // a whole one
+    Mat image; // without a parent
     cv::Rect area;
     cv::Scalar border_value;
 
@@ -81,7 +82,7 @@ struct Job {
     }
 
     // Odd sizes only: imgproc's 8-bit mean is biased for some even ones.
-    bool is_plain_box() const
+    bool suits_box_filter() const
     {
         const int count = taps.width * taps.height;
         return taps.box && count % 2 && taps.delta == 0 && spec.params.depth < CVG_32S &&
@@ -114,7 +115,7 @@ struct Job {
                (taps.width > image.cols / 4 || taps.height > image.rows / 4);
     }
 
-    // GaussianBlur's whole-number sums, which are exact in doubles, with a border for one axis at a
+    // GaussianBlur's integer sums, which are exact in doubles, with a border for one axis at a
     // time.
     void blur_in_two_passes(Mat &dst) const
     {
@@ -147,14 +148,14 @@ struct Job {
         const int out = dst.depth();
         const bool dft = area_2d() >= worthwhile_dft_area && spec.largest < exact_dft_limit;
         const bool accepted = out == in || out == CV_32F || (in == CV_8U && out == CV_16S);
-        if (taps.fixed_point) { // bit-exact only on a whole image
+        if (taps.fixed_point) { // bit-exact only without a parent
             Mat blurred = image.size() == dst.size() ? dst : Mat();
             cv::GaussianBlur(image, blurred, {taps.width, taps.height}, taps.sigma_x, taps.sigma_y,
                              border);
             blurred(area).copyTo(dst);
         } else if (spec.wide || dft || !accepted || (spec.largest > INT_MAX && out < CV_32F)) {
             run_widened(dst, border, dft);
-        } else if (is_plain_box() && spec.largest <= INT_MAX) {
+        } else if (suits_box_filter() && spec.largest <= INT_MAX) {
             cv::boxFilter(image(area), dst, out, {taps.width, taps.height},
                           {taps.anchor_x, taps.anchor_y}, taps.scale != 1, border);
         } else {
@@ -175,8 +176,8 @@ cvg_status cvg_opencv_filter(const cvg_filter_spec *spec, const cvg_mat *src, in
                              const cvg_mat *dst)
 {
     return cvg::guard([&] {
-        const Mat input = cvg::whole(src);
-        Mat output = cvg::whole(dst);
+        const Mat input = cvg::isolated(src);
+        Mat output = cvg::isolated(dst);
         const cv::Rect area(x, y, dst->cols, dst->rows);
         const double *const value = spec->params.border_value;
         if (spec->uniform)

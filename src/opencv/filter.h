@@ -1,11 +1,8 @@
-/* The CPU path of the filters and the channel operations, which is OpenCV's own functions. All mats
- * are on the host, allocated, and taken as whole images. */
+/* The CPU path of the filters, which is OpenCV's own functions. All mats
+ * are on the host, allocated, and taken without their parents. */
 #ifndef CVG_OPENCV_FILTER_H
 #define CVG_OPENCV_FILTER_H
 
-#include <stdint.h>
-
-#include <cvgpu/channels.h>
 #include <cvgpu/filter.h>
 
 #include "opencv/seam.h"
@@ -18,7 +15,7 @@ typedef struct cvg_taps {
     double *values; /* 2D: all rows. Separable: the row's taps, then the column's. */
     double scale, delta;
     bool box;
-    bool fixed_point; /* cv::GaussianBlur's whole taps for these sigmas; a half is rounded up */
+    bool fixed_point; /* cv::GaussianBlur's integer taps for these sigmas; a half is rounded up */
     double sigma_x, sigma_y;
 } cvg_taps;
 
@@ -36,21 +33,6 @@ cvg_status cvg_opencv_filter(const cvg_filter_spec *spec, const cvg_mat *src, in
                              const cvg_mat *dst);
 
 cvg_status cvg_opencv_gaussian_taps(int count, double sigma, double *taps);
-
-enum { CVG_KEPT_CHANNEL = -2 };
-
-/* Each side is one mat or several planes, and at least one side is one mat. */
-typedef struct cvg_channel_move {
-    const cvg_mat *src, *dst;
-    int src_count, dst_count;
-    const int *order;  /* for each output channel: an input channel, constant or kept */
-    uint64_t constant; /* its bits */
-} cvg_channel_move;
-
-cvg_status cvg_opencv_move_channels(const cvg_channel_move *move);
-
-/* Writes one value of that depth. */
-cvg_status cvg_opencv_scalar_bits(double value, cvg_depth depth, void *bits);
 
 CVG_END_C
 

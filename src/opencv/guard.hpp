@@ -10,11 +10,11 @@ namespace cvg
 {
 
 // The mat without its parent.
-inline cv::Mat whole(const cvg_mat *mat)
+inline cv::Mat isolated(const cvg_mat *mat)
 {
-    cvg_mat isolated = *mat;
-    isolated.parent = {};
-    return cv::cvgpu::toMat(isolated);
+    cvg_mat alone = *mat;
+    alone.parent = {};
+    return cv::cvgpu::toMat(alone);
 }
 
 // Records the exception being handled for cvg_opencv_error.

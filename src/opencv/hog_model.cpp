@@ -1,31 +1,6 @@
 #include "opencv/hog_model.h"
 
-#include <opencv2/core/version.hpp>
-#include <opencv2/opencv_modules.hpp>
-
-#if CV_VERSION_MAJOR < 5 && defined(HAVE_OPENCV_OBJDETECT)
-#include <opencv2/objdetect.hpp>
-#define HAVE_PEOPLE
-#elif CV_VERSION_MAJOR >= 5 && defined(HAVE_OPENCV_XOBJDETECT)
-#include <opencv2/xobjdetect.hpp>
-#define HAVE_PEOPLE
-#endif
-
 #include "opencv/guard.hpp"
-
-cvg_status cvg_opencv_people(bool daimler, cvg_mat *coefficients)
-{
-    return cvg::guard([daimler, coefficients] {
-#ifdef HAVE_PEOPLE
-        const std::vector<float> values = daimler ? cv::HOGDescriptor::getDaimlerPeopleDetector()
-                                                  : cv::HOGDescriptor::getDefaultPeopleDetector();
-        *coefficients = cv::cvgpu::share(cv::Mat(values, true).reshape(1, 1));
-#else
-        throw std::runtime_error("this OpenCV has no objdetect module (xobjdetect in OpenCV 5); "
-                                 "load a file saved by cv::HOGDescriptor instead");
-#endif
-    });
-}
 
 cvg_status cvg_opencv_write_hog(const cvg_hog_params *params, const cvg_mat *coefficients,
                                 const char *extension, FILE *file)
@@ -46,7 +21,7 @@ cvg_status cvg_opencv_write_hog(const cvg_hog_params *params, const cvg_mat *coe
         storage << "nlevels" << params->max_levels;
         storage << "signedGradient" << int{params->signed_gradients};
         if (coefficients)
-            storage << "SVMDetector" << std::vector<float>(cvg::whole(coefficients));
+            storage << "SVMDetector" << std::vector<float>(cvg::isolated(coefficients));
         storage.endWriteStruct();
         std::fputs(storage.releaseAndGetString().c_str(), file);
     });

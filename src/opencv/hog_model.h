@@ -9,8 +9,6 @@
 
 CVG_BEGIN_C
 
-cvg_status cvg_opencv_people(bool daimler, cvg_mat *coefficients);
-
 /* In the format of that extension. `coefficients` may be null. */
 cvg_status cvg_opencv_write_hog(const cvg_hog_params *params, const cvg_mat *coefficients,
                                 const char *extension, FILE *file);

@@ -3,28 +3,28 @@
 
 #include "opencv/guard.hpp"
 
-using cvg::whole;
+using cvg::isolated;
 
 cvg_status cvg_opencv_copy(const cvg_mat *src, const cvg_mat *dst)
 {
-    return cvg::guard([&] { whole(src).copyTo(whole(dst)); });
+    return cvg::guard([&] { isolated(src).copyTo(isolated(dst)); });
 }
 
 cvg_status cvg_opencv_grey(const cvg_mat *colour, const cvg_mat *grey)
 {
-    return cvg::guard([&] { cv::cvtColor(whole(colour), whole(grey), cv::COLOR_BGR2GRAY); });
+    return cvg::guard([&] { cv::cvtColor(isolated(colour), isolated(grey), cv::COLOR_BGR2GRAY); });
 }
 
 cvg_status cvg_opencv_equalize(const cvg_mat *src, const cvg_mat *dst)
 {
-    return cvg::guard([&] { cv::equalizeHist(whole(src), whole(dst)); });
+    return cvg::guard([&] { cv::equalizeHist(isolated(src), isolated(dst)); });
 }
 
 cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *levels, int count)
 {
     const auto resize = [&](const cv::Range &range) {
         for (const cvg_mat *dst = levels + range.start; dst < levels + range.end; dst++)
-            cv::resize(whole(src), whole(dst), {dst->cols, dst->rows}, 0, 0,
+            cv::resize(isolated(src), isolated(dst), {dst->cols, dst->rows}, 0, 0,
                        cv::INTER_LINEAR_EXACT);
     };
     return cvg::guard([&] {

@@ -50,10 +50,10 @@ cvg_mat describe_with_parent(const Matrix &from, cvg_memory memory)
 {
     cvg_mat mat = describe(from, memory);
     if (mat.data) {
-        cv::Size whole;
+        cv::Size parent;
         cv::Point at;
-        from.locateROI(whole, at);
-        mat.parent = {at.x, at.y, whole.width - at.x - mat.cols, whole.height - at.y - mat.rows};
+        from.locateROI(parent, at);
+        mat.parent = {at.x, at.y, parent.width - at.x - mat.cols, parent.height - at.y - mat.rows};
     }
     return mat;
 }
@@ -74,9 +74,10 @@ template <typename Matrix>
 Matrix header_in_parent(const cvg_mat &mat)
 {
     const cvg_margins &parent = mat.parent;
-    const Matrix whole(parent.top + mat.rows + parent.bottom, parent.left + mat.cols + parent.right,
-                       type_of(mat), cvg_mat_at(&mat, -parent.left, -parent.top), mat.step);
-    return whole(cv::Rect(parent.left, parent.top, mat.cols, mat.rows));
+    const Matrix entire(parent.top + mat.rows + parent.bottom,
+                        parent.left + mat.cols + parent.right, type_of(mat),
+                        cvg_mat_at(&mat, -parent.left, -parent.top), mat.step);
+    return entire(cv::Rect(parent.left, parent.top, mat.cols, mat.rows));
 }
 
 // GpuMat and HostMem free `datastart`, so a counted header has to keep the allocation's.

@@ -52,6 +52,18 @@ bool cvg_opencv_has_cuda(void)
     return cv::cuda::GpuMat::defaultAllocator() != nullptr;
 }
 
+// Before 4.11 OpenCV does not name its own, so that is the one in use when this library is loaded.
+#if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 11
+static const void *const opencvs_allocator = cv::cuda::GpuMat::defaultAllocator();
+#else
+static const void *const opencvs_allocator = cv::cuda::GpuMat::getStdAllocator();
+#endif
+
+bool cvg_opencv_has_users_allocator(void)
+{
+    return cv::cuda::GpuMat::defaultAllocator() != opencvs_allocator;
+}
+
 cvg_status cvg_opencv_parallel(int count, void (*task)(void *, int), void *context)
 {
     return cvg::guard([&] {

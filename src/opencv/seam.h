@@ -13,6 +13,9 @@ const char *cvg_opencv_error(void);
 const char *cvg_opencv_version(void);
 bool cvg_opencv_has_cuda(void);
 
+/* Whether the program has replaced GpuMat's default allocator. */
+bool cvg_opencv_has_users_allocator(void);
+
 /* Calls task(context, i) for every i below count, on OpenCV's threads. */
 cvg_status cvg_opencv_parallel(int count, void (*task)(void *context, int index), void *context);
 
@@ -28,7 +31,7 @@ cvg_status cvg_opencv_adopt(cvg_mat *mat, void (*free_data)(void *));
 void cvg_owner_retain(cvg_owner *owner);
 void cvg_owner_release(cvg_owner *owner);
 
-/* imgproc.cpp. All mats are on the host, allocated, and taken as whole images. */
+/* imgproc.cpp. All mats are on the host, allocated, and taken without their parents. */
 
 cvg_status cvg_opencv_copy(const cvg_mat *src, const cvg_mat *dst);
 cvg_status cvg_opencv_grey(const cvg_mat *colour, const cvg_mat *grey);

@@ -44,12 +44,12 @@ Mat without_alpha(const Mat &frame)
 } // namespace
 
 void oracle_hog_descriptors(const cvg_hog_params *params, const cvg_mat *frame,
-                            const cvg_point *places, int count, cvg_mat *descriptors)
+                            const cvg_point *locations, int count, cvg_mat *descriptors)
 {
     const cv::HOGDescriptor hog = descriptor_of(*params, nullptr);
     std::vector<cv::Point> points(count);
     for (int i = 0; i < count; i++)
-        points[i] = {places[i].x, places[i].y};
+        points[i] = {locations[i].x, locations[i].y};
     std::vector<float> values;
     hog.compute(without_alpha(toMat(*frame)), values, window_stride_of(*params),
                 size_of(params->padding), points);

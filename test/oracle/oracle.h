@@ -21,7 +21,7 @@ void oracle_merge(const cvg_mat *planes, int count, cvg_mat *frame);
 /* These leave the clip threshold alone: OpenCV keeps the first one that a process uses. */
 void oracle_hog_blocks(const cvg_hog_params *params, const cvg_mat *frame, cvg_mat *blocks);
 void oracle_hog_descriptors(const cvg_hog_params *params, const cvg_mat *frame,
-                            const cvg_point *places, int count, cvg_mat *descriptors);
+                            const cvg_point *locations, int count, cvg_mat *descriptors);
 
 typedef enum oracle_hog_mode {
     ORACLE_ONE_SCALE,

@@ -54,7 +54,7 @@ typedef struct job_story {
     const job *described;
     bool opens_job;
     bool own_stream;
-    cvg_mat small, usual;
+    cvg_mat small, large;
 } job_story;
 
 /* The second frame is larger, so that scratch has to grow under queued work. */
@@ -72,7 +72,7 @@ static uint64_t run_on_two_frames(const void *context)
         STEP(cvg_stream_create(test_device, &stream));
     STEP(try_job(&opened, &story->small, &first, stream));
     memcpy(second.found, first.found, sizeof first.found);
-    STEP(try_job(&opened, &story->usual, &second, stream));
+    STEP(try_job(&opened, &story->large, &second, stream));
     STEP(try_digest(&opened, &second, stream, &digest));
     cvg_stream_destroy(stream);
     release_mats(&first);
@@ -85,10 +85,10 @@ static uint64_t run_on_two_frames(const void *context)
 static void tell_job_story(job_story story, cvg_memory memory)
 {
     story.small = make_input(story.described, (cvg_size){104, 128}, 0, memory);
-    story.usual = make_input(story.described, usual_frame, 1, memory);
+    story.large = make_input(story.described, test_frame, 1, memory);
     refuse_each_allocation(story.described->name, run_on_two_frames, &story);
     cvg_mat_release(&story.small);
-    cvg_mat_release(&story.usual);
+    cvg_mat_release(&story.large);
 }
 
 /* Reading a cascade's XML takes hundreds of allocations, so that has a story of its own. */

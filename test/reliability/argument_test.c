@@ -83,8 +83,8 @@ START_TEST(a_job_names_the_bad_argument_and_touches_nothing)
 {
     job opened = open_job(_i);
     cvg_stream *const stream = open_stream();
-    cvg_mat earlier = make_input(&opened, usual_frame, 0, test_memory);
-    cvg_mat in = make_input(&opened, usual_frame, 2, test_memory);
+    cvg_mat earlier = make_input(&opened, test_frame, 0, test_memory);
+    cvg_mat in = make_input(&opened, test_frame, 2, test_memory);
     const uint64_t expected = expected_digest(&opened, &in);
     results out = {0};
     run_job(&opened, &earlier, &out, stream);
@@ -166,7 +166,7 @@ START_TEST(handles_and_models_refuse_null)
     REFUSES_NULL(cvg_filter_create(&params, NULL, 1, &made.filter), "kernels");
     REFUSES_NULL(cvg_filter_create(&params, &kernel, 1, NULL), "filter");
     REFUSES_NULL(cvg_hog_create(NULL, NULL), "hog");
-    REFUSES_NULL(cvg_hog_get_shape(NULL, usual_frame, &shape), "hog");
+    REFUSES_NULL(cvg_hog_get_shape(NULL, test_frame, &shape), "hog");
     REFUSES_NULL(cvg_hog_get_people(CVG_PEOPLE_64X128, NULL, &out), "");
     REFUSES_NULL(cvg_hog_get_people(CVG_PEOPLE_64X128, &made.hog_params, NULL), "coefficients");
     REFUSES_NULL(cvg_hog_load(NULL, &made.hog_params, &out), "path");
@@ -199,7 +199,7 @@ END_TEST
 
 static void expect_scan_refusal(job opened, cvg_status status, const char *words)
 {
-    cvg_mat in = make_input(&opened, usual_frame, 0, test_memory);
+    cvg_mat in = make_input(&opened, test_frame, 0, test_memory);
     results out = {0};
     ASSERT_FAILS(try_job(&opened, &in, &out, NULL), status, words);
     release_results(&out);
@@ -224,7 +224,7 @@ START_TEST(scans_refuse_what_is_not_a_number_or_would_never_end)
     people.hog_scan.threshold = NAN;
     expect_scan_refusal(people, bad, "threshold");
 
-    cvg_mat frame = make_input(&faces, usual_frame, 0, test_memory);
+    cvg_mat frame = make_input(&faces, test_frame, 0, test_memory);
     cvg_mat out = {0};
     for (int i = 0; i < COUNT_OF(factors) - 1; i++)
         ASSERT_FAILS(cvg_cascade_mask(faces.cascade, &frame, factors[i], &out, NULL), bad, "scale");
@@ -238,15 +238,15 @@ START_TEST(sizes_that_overflow_are_refused)
 {
     const cvg_status bad = CVG_ERROR_ARGUMENT;
     job opened = open_job(job_named("descriptors 0"));
-    cvg_mat frame = make_input(&opened, usual_frame, 0, test_memory);
+    cvg_mat frame = make_input(&opened, test_frame, 0, test_memory);
     cvg_mat out = {0};
     cvg_hog_shape shape;
     const cvg_point far[] = {{INT_MAX, 0}, {0, INT_MIN}};
     for (int i = 0; i < COUNT_OF(far); i++)
         ASSERT_FAILS(cvg_hog_descriptors(opened.hog, &frame, &far[i], 1, 0, &out, NULL), bad,
-                     "places[0]");
+                     "locations[0]");
     ASSERT_FAILS(cvg_hog_descriptors(opened.hog, &frame, far, INT_MAX, 0, &out, NULL),
-                 CVG_ERROR_LIMIT, "places");
+                 CVG_ERROR_LIMIT, "locations");
     ASSERT_FAILS(cvg_hog_get_shape(opened.hog, (cvg_size){INT_MAX, 16}, &shape), bad, "2^30");
     ASSERT_FAILS(cvg_hog_get_shape(opened.hog, (cvg_size){1 << 30, 1 << 30}, &shape),
                  CVG_ERROR_LIMIT, "blocks");

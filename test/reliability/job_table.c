@@ -47,13 +47,13 @@ static void use_filter(job *made, cvg_depth depth, int channels, cvg_kernel kern
     made->local = made->filter_params.border_x != CVG_BORDER_WRAP;
 }
 
-/* Taps that are not separable: small whole numbers, or tenths. */
-static cvg_kernel dense_kernel(int width, int height, bool whole)
+/* Taps that are not separable: small integers, or tenths. */
+static cvg_kernel dense_kernel(int width, int height, bool integers)
 {
     static double taps[2][1024];
     for (int i = 0; i < COUNT_OF(taps[0]); i++)
-        taps[whole][i] = i * i % 7 + (whole ? -1 : 0.1 * (i % 3) - 0.9);
-    cvg_kernel kernel = cvg_kernel_2d(taps[whole], width, height);
+        taps[integers][i] = i * i % 7 + (integers ? -1 : 0.1 * (i % 3) - 0.9);
+    cvg_kernel kernel = cvg_kernel_2d(taps[integers], width, height);
     kernel.normalize = true;
     return kernel;
 }
@@ -153,7 +153,7 @@ CALL(insert)
 {
     const int order[] = {CVG_CONSTANT_CHANNEL, CVG_CONSTANT_CHANNEL};
     if (out && !out->data) {
-        const cvg_status status = cvg_reorder_channels(in, order, 2, 5, out, stream);
+        const cvg_status status = cvg_reorder_channels(in, order, 2, 5, out, nullptr);
         if (status != CVG_OK) {
             cvg_mat_release(out);
             return status;
@@ -186,7 +186,7 @@ CALL(blocks)
     return cvg_hog_blocks(self->hog, in, out, stream);
 }
 
-static void usual_blocks(job *made, int form)
+static void dalal_triggs_blocks(job *made, int form)
 {
     use_hog(made, (const int[]){1, 3, 4, 3}[form]);
     if (form == 3) {
@@ -209,19 +209,19 @@ static void other_blocks(job *made, int form)
     made->local = form == 0;
 }
 
-static const cvg_point lattice_places[] = {{8, 16}, {0, 0}, {64, 72}};
-static const cvg_point free_places[] = {{3, 5}, {0, 0}, {61, 70}};
+static const cvg_point lattice_locations[] = {{8, 16}, {0, 0}, {64, 72}};
+static const cvg_point free_locations[] = {{3, 5}, {0, 0}, {61, 70}};
 
 CALL(descriptors)
 {
-    return cvg_hog_descriptors(self->hog, in, self->form % 2 ? free_places : NULL, 3,
+    return cvg_hog_descriptors(self->hog, in, self->form % 2 ? free_locations : NULL, 3,
                                (cvg_hog_order)(self->form / 2), out, stream);
 }
 
 CALL(descriptors_from_blocks)
 {
-    return cvg_hog_descriptors_from_blocks(self->hog, in, self->form % 2 ? lattice_places : NULL, 3,
-                                           (cvg_hog_order)(self->form / 2), out, stream);
+    return cvg_hog_descriptors_from_blocks(self->hog, in, self->form % 2 ? lattice_locations : NULL,
+                                           3, (cvg_hog_order)(self->form / 2), out, stream);
 }
 
 /* All windows or a few, in blocks of 36 values or of 9. */
@@ -339,7 +339,7 @@ CALL(integrals)
     return cvg_haar_integrals(in, out, stream);
 }
 
-static void whole_frame_sums(job *made, int form)
+static void frame_sums(job *made, int form)
 {
     made->local = form != 0;
 }
@@ -420,7 +420,7 @@ static const struct row {
              {"merge with constant", merge_with_constant, 0, NULL, 1},
              {"merge planar", merge_planar, 0, two_planes, 1},
              {"insert", insert, 0, NULL, 1},
-             {"usual HOG blocks", blocks, 0, usual_blocks, 4},
+             {"default HOG blocks", blocks, 0, dalal_triggs_blocks, 4},
              {"other HOG blocks", blocks, 0, other_blocks, 3},
              {"descriptors", descriptors, 0, windows_of_frame, 4},
              {"descriptors from blocks", descriptors_from_blocks, 0, windows_of_blocks, 4},
@@ -430,15 +430,15 @@ static const struct row {
              {"cascade", cascade_detect, 1, cascade_kinds, 7},
              {"equalised cascade", cascade_detect, 1, cascade_scans, 2},
              {"cascade mask", mask, 0, cascade_kinds, 6},
-             {"integrals", integrals, 0, whole_frame_sums, 1},
+             {"integrals", integrals, 0, frame_sums, 1},
              {"raw boxes", raw_boxes, 1, cascade_kinds, 1},
              {"batch of separable 8U filters", filter_batch, 0, separable_bytes, 18},
              {"batch of 2D 8U filters", filter_batch, 0, dense_bytes, 12},
              {"batch of float filters", filter_batch, 0, floats, 16},
              {"batch of large filters", filter_batch, 0, large_kernels, 1},
-             {"batch of usual HOG blocks", blocks_batch, 0, usual_blocks, 4},
+             {"batch of default HOG blocks", blocks_batch, 0, dalal_triggs_blocks, 4},
              {"batch of other HOG blocks", blocks_batch, 0, other_blocks, 2},
-             {"batch of descriptors", descriptors_batch, 0, usual_blocks, 3},
+             {"batch of descriptors", descriptors_batch, 0, dalal_triggs_blocks, 3},
              {"batch of HOG detections", hog_detect_batch, MOST_OUTPUTS, hog_scans, 2},
              {"batch of cascades", cascade_detect_batch, MOST_OUTPUTS, cascade_kinds, 2}};
 

@@ -3,7 +3,7 @@
 
 #include "reliability/watch.h"
 
-const cvg_size usual_frame = {150, 139};
+const cvg_size test_frame = {150, 139};
 
 cvg_status try_open_job(job *copy, int device)
 {
@@ -126,6 +126,13 @@ void run_job(const job *opened, const cvg_mat *in, results *out, cvg_stream *str
 {
     EXPECT(try_job(opened, in, out, stream) == CVG_OK, "%s on %dx%d: %s", opened->name, in->cols,
            in->rows, cvg_last_error());
+}
+
+void reserve_job(const job *opened, const cvg_mat *in, results *out, cvg_stream *stream)
+{
+    EXPECT_OK(opened->name, cvg_stream_set_mode(stream, CVG_STREAM_RESERVE));
+    run_job(opened, in, out, stream);
+    EXPECT_OK(opened->name, cvg_stream_set_mode(stream, CVG_STREAM_RUN));
 }
 
 uint64_t digest_of(const job *opened, results *out, cvg_stream *stream)

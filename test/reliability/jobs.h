@@ -88,6 +88,9 @@ job open_job(int index);
 cvg_stream *open_stream(void);
 void run_job(const job *opened, const cvg_mat *in, results *out, cvg_stream *stream);
 
+/* Makes the call in CVG_STREAM_RESERVE. */
+void reserve_job(const job *opened, const cvg_mat *in, results *out, cvg_stream *stream);
+
 /* Waits for the results, and hashes their bits. */
 uint64_t digest_of(const job *opened, results *out, cvg_stream *stream);
 
@@ -96,7 +99,7 @@ uint64_t expected_digest(const job *opened, const cvg_mat *in);
 
 /* Scenes are different real pictures. The odd ones are ROIs whose rows are not aligned. */
 enum { SCENES = 4 };
-extern const cvg_size usual_frame;
+extern const cvg_size test_frame;
 cvg_size input_size(const job *described, cvg_size frame);
 cvg_mat make_input(const job *described, cvg_size frame, int scene, cvg_memory memory);
 

@@ -28,7 +28,7 @@ static void record_job(int index)
 {
     job opened = open_job(index);
     for (int scene = 0; scene < 2; scene++) {
-        cvg_mat in = make_input(&opened, usual_frame, scene, test_memory);
+        cvg_mat in = make_input(&opened, test_frame, scene, test_memory);
         recording_launches = true;
         expected_digest(&opened, &in);
         recording_launches = false;

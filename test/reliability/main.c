@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include "reliability/suites.h"
 
 static void add_suites(void)
@@ -5,9 +7,11 @@ static void add_suites(void)
     add_job_suite();
     add_argument_suite();
     add_allocation_suite();
+    add_scratch_suite();
 #ifdef WITH_CUDA_TESTS
     add_kernel_suite();
     add_queue_suite();
+    add_lifetime_suite();
 #endif
     add_thread_suite();
     add_size_suite();
@@ -16,6 +20,9 @@ static void add_suites(void)
 
 int main(void)
 {
+    /* Streams that share one of the GPU's 8 queues hold each other up, which would pass for a wait.
+     */
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", false);
     watch_opencv();
     describe_jobs();
     return run_tests(add_suites);

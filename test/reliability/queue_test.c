@@ -1,81 +1,9 @@
-/* Work that is still queued on a GPU: what a warm call does, graphs, and destruction. */
-#include <stdatomic.h>
-#include <time.h>
-
-#include <cuda_runtime_api.h>
-
-#include "reliability/suites.h"
-
-#define EXPECT_CUDA(name, call)                                                                    \
-    do {                                                                                           \
-        const cudaError_t error = (call);                                                          \
-        EXPECT(!error, "%s: %s: %s", name, #call, cudaGetErrorString(error));                      \
-    } while (0)
-
-/* A job whose stream and outputs have been through scene 0. */
-typedef struct warm_job {
-    job opened;
-    cvg_stream *stream;
-    cvg_mat first, next;
-    uint64_t first_digest, next_digest;
-    results out;
-} warm_job;
-
-static warm_job warm_up(int index)
-{
-    warm_job warm = {open_job(index), open_stream(),
-                     make_input(&jobs[index], usual_frame, 0, CVG_MEMORY_DEVICE),
-                     .next = make_input(&jobs[index], usual_frame, 2, CVG_MEMORY_DEVICE)};
-    run_job(&warm.opened, &warm.next, &warm.out, warm.stream);
-    warm.next_digest = digest_of(&warm.opened, &warm.out, warm.stream);
-    run_job(&warm.opened, &warm.first, &warm.out, warm.stream);
-    warm.first_digest = digest_of(&warm.opened, &warm.out, warm.stream);
-    EXPECT(warm.first_digest != warm.next_digest, "%s: two scenes have one result",
-           warm.opened.name);
-    return warm;
-}
-
-static void finish(warm_job *warm)
-{
-    cvg_stream_destroy(warm->stream);
-    release_results(&warm->out);
-    cvg_mat_release(&warm->first);
-    cvg_mat_release(&warm->next);
-    close_job(&warm->opened);
-}
-
-/* The gate holds a stream back until somebody waits for the GPU. If nobody is seen to, it gives
- * way after a while, so that a wait inside another CUDA call fails the test instead of hanging. */
-static atomic_bool gate_is_open, gate_gave_way, gate_was_passed;
-
-static void CUDART_CB stand_at_gate(void *unused)
-{
-    (void)unused;
-    const struct timespec nap = {0, 200000};
-    for (int naps = 0; !gate_is_open && naps < 10000; naps++)
-        nanosleep(&nap, NULL);
-    gate_gave_way = !gate_is_open;
-    nanosleep(&nap, NULL); /* so that waiting for something else is not enough */
-    gate_was_passed = true;
-}
-
-static void open_gate(void)
-{
-    gate_is_open = true;
-    before_wait = NULL;
-}
-
-static void close_gate(const warm_job *warm)
-{
-    gate_is_open = gate_gave_way = gate_was_passed = false;
-    EXPECT_CUDA(warm->opened.name,
-                cudaLaunchHostFunc(cvg_stream_cuda(warm->stream), stand_at_gate, NULL));
-    before_wait = open_gate;
-}
+/* What a warm call does on a GPU, and graphs. */
+#include "reliability/queued_work.h"
 
 START_TEST(a_warm_call_neither_allocates_nor_waits)
 {
-    warm_job warm = warm_up(_i);
+    warm_job warm = warm_up(_i, nullptr);
     const char *const name = warm.opened.name;
     close_gate(&warm);
     const usage before = usage_now();
@@ -93,36 +21,10 @@ START_TEST(a_warm_call_neither_allocates_nor_waits)
 }
 END_TEST
 
-static void begin_capture(const warm_job *warm)
-{
-    EXPECT_CUDA(warm->opened.name,
-                cudaStreamBeginCapture(cvg_stream_cuda(warm->stream), cudaStreamCaptureModeGlobal));
-}
-
-/* Takes the status of what was captured, because the capture has to end before the test can. */
-static cudaGraphExec_t end_capture(const warm_job *warm, cvg_status status)
-{
-    const char *const name = warm->opened.name;
-    cudaGraph_t graph = NULL;
-    cudaGraphExec_t replay = NULL;
-    const cudaError_t capture = cudaStreamEndCapture(cvg_stream_cuda(warm->stream), &graph);
-    EXPECT(status == CVG_OK, "%s, in a capture: %s", name, cvg_last_error());
-    EXPECT_CUDA(name, capture);
-    EXPECT_CUDA(name, cudaGraphInstantiateWithFlags(&replay, graph, 0));
-    EXPECT_CUDA(name, cudaGraphDestroy(graph));
-    return replay;
-}
-
-static uint64_t digest_of_replay(warm_job *warm, cudaGraphExec_t replay)
-{
-    EXPECT_CUDA(warm->opened.name, cudaGraphLaunch(replay, cvg_stream_cuda(warm->stream)));
-    return digest_of(&warm->opened, &warm->out, warm->stream);
-}
-
 START_TEST(a_graph_replays_the_call_on_new_pixels)
 {
-    warm_job warm = warm_up(_i);
-    cvg_mat input = make_input(&warm.opened, usual_frame, 0, CVG_MEMORY_DEVICE);
+    warm_job warm = warm_up(_i, nullptr);
+    cvg_mat input = make_input(&warm.opened, test_frame, 0, CVG_MEMORY_DEVICE);
     begin_capture(&warm);
     cudaGraphExec_t replay =
         end_capture(&warm, try_job(&warm.opened, &input, &warm.out, warm.stream));
@@ -139,20 +41,20 @@ START_TEST(a_graph_replays_the_call_on_new_pixels)
 }
 END_TEST
 
-START_TEST(a_graph_keeps_its_own_copy_of_the_places)
+START_TEST(a_graph_keeps_its_own_copy_of_the_locations)
 {
-    warm_job warm = warm_up(job_named("descriptors 1"));
-    cvg_point places[] = {{1, 2}, {30, 4}, {5, 60}};
+    warm_job warm = warm_up(job_named("descriptors 1"), nullptr);
+    cvg_point locations[] = {{1, 2}, {30, 4}, {5, 60}};
     const cvg_hog *const hog = warm.opened.hog;
-    ASSERT_OK(cvg_hog_descriptors(hog, &warm.first, places, COUNT_OF(places), CVG_HOG_BY_ROWS,
+    ASSERT_OK(cvg_hog_descriptors(hog, &warm.first, locations, COUNT_OF(locations), CVG_HOG_BY_ROWS,
                                   warm.out.mats, warm.stream));
     const uint64_t expected = digest_of(&warm.opened, &warm.out, warm.stream);
     run_job(&warm.opened, &warm.next, &warm.out, warm.stream);
     begin_capture(&warm);
     cudaGraphExec_t replay =
-        end_capture(&warm, cvg_hog_descriptors(hog, &warm.first, places, COUNT_OF(places),
+        end_capture(&warm, cvg_hog_descriptors(hog, &warm.first, locations, COUNT_OF(locations),
                                                CVG_HOG_BY_ROWS, warm.out.mats, warm.stream));
-    memset(places, 0, sizeof places);
+    memset(locations, 0, sizeof locations);
     ck_assert_msg(digest_of_replay(&warm, replay) == expected,
                   "the replay read the caller's array");
     cudaGraphExecDestroy(replay);
@@ -163,7 +65,7 @@ END_TEST
 /* The detection in between may be refused. */
 START_TEST(a_replay_has_its_own_boxes_after_a_smaller_frame)
 {
-    warm_job warm = warm_up(job_named(_i ? "cascade 1" : "HOG detection 1"));
+    warm_job warm = warm_up(job_named(_i ? "cascade 1" : "HOG detection 1"), nullptr);
     begin_capture(&warm);
     cudaGraphExec_t replay =
         end_capture(&warm, try_job(&warm.opened, &warm.first, &warm.out, warm.stream));
@@ -181,59 +83,29 @@ START_TEST(a_replay_has_its_own_boxes_after_a_smaller_frame)
 }
 END_TEST
 
-/* cudaFree waits by itself, but a pool behind GpuMat's allocator does not. */
-static int early_frees;
-
-static void note_early_free(void)
+START_TEST(a_reserved_call_can_be_captured_without_having_run)
 {
-    early_frees += !gate_was_passed;
-    open_gate();
-}
-
-typedef enum victim { THE_HANDLE, THE_STREAM, THE_DETECTIONS } victim;
-
-static void destroy_under_work(int index, victim which)
-{
-    static const char *const names[] = {"handle", "stream", "detections"};
-    warm_job warm = warm_up(index);
-    const char *const name = warm.opened.name;
-    close_gate(&warm);
-    run_job(&warm.opened, &warm.next, &warm.out, warm.stream);
-    EXPECT(!gate_was_passed, "%s: the work is not queued", name);
-
-    early_frees = 0;
-    before_gpu_free = note_early_free;
-    if (which == THE_HANDLE) {
-        close_job(&warm.opened);
-    } else if (which == THE_STREAM) {
-        cvg_stream_destroy(warm.stream);
-        warm.stream = NULL;
-    } else {
-        release_results(&warm.out);
+    warm_job cold = {open_job(_i), open_stream(),
+                     .first = make_input(&jobs[_i], test_frame, 0, CVG_MEMORY_DEVICE)};
+    reserve_job(&cold.opened, &cold.first, &cold.out, cold.stream);
+    begin_capture(&cold);
+    cudaGraphExec_t replay =
+        end_capture(&cold, try_job(&cold.opened, &cold.first, &cold.out, cold.stream));
+    const size_t held = cvg_stream_scratch_held(cold.stream);
+    if (held) {
+        ASSERT_FAILS(cvg_stream_trim(cold.stream, 0), CVG_ERROR_LIMIT, "freezes");
+        ASSERT_FAILS(cvg_stream_reserve(cold.stream, held + 1), CVG_ERROR_LIMIT, "freezes");
     }
-    before_gpu_free = NULL;
-    open_gate();
-    EXPECT(!early_frees, "%s: destroying the %s freed memory under its work", name, names[which]);
-    if (which == THE_DETECTIONS)
-        run_job(&warm.opened, &warm.next, &warm.out, warm.stream);
-    EXPECT(digest_of(&warm.opened, &warm.out, warm.stream) == warm.next_digest,
-           "%s: the result differs after destroying the %s", name, names[which]);
-    finish(&warm);
-}
-
-START_TEST(destruction_waits_for_queued_work)
-{
-    if (jobs[_i].needs != NO_HANDLE)
-        destroy_under_work(_i, THE_HANDLE);
-    destroy_under_work(_i, THE_STREAM);
-    if (jobs[_i].lists)
-        destroy_under_work(_i, THE_DETECTIONS);
+    EXPECT(digest_of_replay(&cold, replay) == expected_digest(&cold.opened, &cold.first),
+           "%s: the replay differs from a call", cold.opened.name);
+    cudaGraphExecDestroy(replay);
+    finish(&cold);
 }
 END_TEST
 
 START_TEST(polling_neither_waits_nor_leaves_an_error)
 {
-    warm_job warm = warm_up(job_named("cascade 0"));
+    warm_job warm = warm_up(job_named("cascade 0"), nullptr);
     bool ready[2];
     close_gate(&warm);
     run_job(&warm.opened, &warm.next, &warm.out, warm.stream);
@@ -265,9 +137,9 @@ void add_queue_suite(void)
     start_suite("queues");
     add_test(ON_GPU, a_warm_call_neither_allocates_nor_waits, job_count);
     add_test(ON_GPU, a_graph_replays_the_call_on_new_pixels, job_count);
-    add_test(ON_GPU, a_graph_keeps_its_own_copy_of_the_places, 1);
+    add_test(ON_GPU, a_graph_keeps_its_own_copy_of_the_locations, 1);
     add_test(ON_GPU, a_replay_has_its_own_boxes_after_a_smaller_frame, 2);
-    add_test(ON_GPU, destruction_waits_for_queued_work, job_count);
+    add_test(ON_GPU, a_reserved_call_can_be_captured_without_having_run, job_count);
     add_test(ON_GPU, polling_neither_waits_nor_leaves_an_error, 1);
     add_test(ON_GPU, a_failure_is_not_left_for_the_callers_next_check, 1);
 }

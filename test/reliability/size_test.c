@@ -55,8 +55,8 @@ START_TEST(rows_may_lie_over_4_gb_apart)
     cvg_mat arenas[] = {make_arena(), make_arena()};
     for (int index = 0; index < job_count; index++) {
         job opened = open_job(index);
-        cvg_mat other = make_input(&opened, usual_frame, 0, test_memory);
-        cvg_mat packed = make_input(&opened, usual_frame, 2, test_memory);
+        cvg_mat other = make_input(&opened, test_frame, 0, test_memory);
+        cvg_mat packed = make_input(&opened, test_frame, 2, test_memory);
         cvg_mat in = {0};
         results stale = {0};
         results out = {0};

@@ -48,7 +48,7 @@ static void repeat_job(worker *self, int index, cvg_stream *stream)
         close_job(&opened);
 }
 
-/* Four threads start at each of four places in the table. One of the four has a null stream. */
+/* Four threads start at each of four locations in the table. One of the four has a null stream. */
 static void *work(void *argument)
 {
     worker *const self = argument;
@@ -69,7 +69,7 @@ static void prepare(prepared_job *prepared, int index)
 {
     prepared->opened = open_job(index);
     for (int scene = 0; scene < SCENES; scene++) {
-        prepared->inputs[scene] = make_input(&jobs[index], usual_frame, scene, test_memory);
+        prepared->inputs[scene] = make_input(&jobs[index], test_frame, scene, test_memory);
         prepared->digests[scene] = expected_digest(&prepared->opened, &prepared->inputs[scene]);
     }
 }

@@ -43,6 +43,9 @@ extern void (*before_gpu_free)(void);
 /* Installs allocators for Mat and GpuMat. */
 void watch_opencv(void);
 
+/* With a CUDA build of OpenCV: installs GpuMat's again, or puts back OpenCV's own. */
+void watch_gpumats(bool watch);
+
 /* 0 in a build without CUDA. */
 #ifdef WITH_CUDA_TESTS
 size_t free_device_bytes(void);

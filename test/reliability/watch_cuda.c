@@ -43,6 +43,30 @@ cudaError_t watched_cudaMallocHost(void **data, size_t size)
                                                 : cudaErrorMemoryAllocation;
 }
 
+WRAP(cudaMallocAsync);
+cudaError_t watched_cudaMallocAsync(void **data, size_t size, cudaStream_t stream)
+{
+    return real_cudaMallocAsync(
+        data, note_allocation(DEVICE_MEMORY, size) ? size : too_many * too_many, stream);
+}
+
+WRAP(cudaFreeAsync);
+cudaError_t watched_cudaFreeAsync(void *data, cudaStream_t stream)
+{
+    note_release(DEVICE_MEMORY);
+    return real_cudaFreeAsync(data, stream);
+}
+
+/* The library keeps these pages for good, so they do not count as held. */
+WRAP(cudaHostRegister);
+cudaError_t watched_cudaHostRegister(void *data, size_t size, unsigned flags)
+{
+    if (!note_allocation(PINNED_MEMORY, size))
+        return cudaErrorMemoryAllocation;
+    note_release(PINNED_MEMORY);
+    return real_cudaHostRegister(data, size, flags);
+}
+
 WRAP(cudaFree);
 cudaError_t watched_cudaFree(void *data)
 {

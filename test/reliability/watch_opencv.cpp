@@ -68,8 +68,7 @@ public:
         real->free(mat);
     }
 
-private:
-    GpuMat::Allocator *real = GpuMat::defaultAllocator();
+    GpuMat::Allocator *const real = GpuMat::defaultAllocator();
 };
 
 // ThreadSanitizer cannot see how an uninstrumented pool orders its threads. It sees these.
@@ -106,13 +105,18 @@ public:
 
 } // namespace
 
+void watch_gpumats(bool watch)
+{
+    static DeviceAllocator device;
+    if (cvg_get_build_info().opencv_has_cuda)
+        GpuMat::setDefaultAllocator(watch ? &device : device.real);
+}
+
 void watch_opencv(void)
 {
     static HostAllocator host;
-    static DeviceAllocator device;
     Mat::setDefaultAllocator(&host);
-    if (cvg_get_build_info().opencv_has_cuda)
-        GpuMat::setDefaultAllocator(&device);
+    watch_gpumats(true);
 #ifdef __SANITIZE_THREAD__
     cv::parallel::setParallelForBackend(std::make_shared<PlainThreads>());
 #endif

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "support/engines.h"
+
 cvg_cascade *load_cascade(const char *path_or_xml)
 {
     cvg_cascade_params params = cvg_cascade_defaults();
@@ -18,14 +20,14 @@ cvg_cascade *load_cascade(const char *path_or_xml)
 enum { FEATURES = 40 };
 
 /* Rectangles of one size whose weights cancel, so that either branch is taken. */
-static void write_feature(FILE *out, cvg_size window, bool tilted, int whole_weights)
+static void write_feature(FILE *out, cvg_size window, bool tilted, int integer_weights)
 {
     const int side = window.width < window.height ? window.width : window.height;
     const int width = random_int(1, tilted ? side / 2 : window.width - 1);
     const int height = random_int(1, tilted ? side / 2 : window.height - 1);
     const int count = random_int(2, 3);
     const double weight =
-        whole_weights ? 2 * random_int(1, whole_weights / 2) : random_real(0.5, 3);
+        integer_weights ? 2 * random_int(1, integer_weights / 2) : random_real(0.5, 3);
     fputs("<_><rects>", out);
     for (int i = 0; i < count; i++)
         fprintf(out, "<_>%d %d %d %d %.9e</_>",
@@ -89,7 +91,7 @@ char *random_cascade_xml(cascade_recipe recipe)
         if (recipe.lbp)
             write_lbp_feature(out, recipe.window);
         else
-            write_feature(out, recipe.window, recipe.tilted && feature % 2, recipe.whole_weights);
+            write_feature(out, recipe.window, recipe.tilted && feature % 2, recipe.integer_weights);
     fputs("</features></cascade></opencv_storage>\n", out);
     fclose(out);
     return text;
@@ -100,22 +102,30 @@ size_t assert_detects_like_opencv(const char *path_or_xml, const cvg_scan_params
 {
     cvg_cascade *const cascade = load_cascade(path_or_xml);
     oracle_cascade *const oracle = oracle_cascade_load(path_or_xml);
-    placed_mat input = place(frame, test_memory, random_layout(1));
+    guarded_mat input = guarded_copy(frame, test_memory, random_layout(1));
     cvg_detections *detections;
     ASSERT_OK(cvg_detections_create(&detections));
-    ASSERT_OK(cvg_cascade_detect(cascade, params, &input.mat, detections, NULL));
+    const cvg_box *expected;
+    const size_t expected_count = oracle_detect(oracle, params, frame, false, &expected);
+    /* On the CPU, the general engine takes seconds for a large frame. */
+    const bool tries_all = test_device != CVG_DEVICE_CPU || frame->rows * frame->cols < 200'000;
+    engine_walk walk = {};
+    while (next_engine(&walk)) {
+        if (walk.remaining_count && !tries_all)
+            continue;
+        ASSERT_OK(cvg_cascade_detect(cascade, params, &input.mat, detections, walk.stream));
+        if (!walk.engine)
+            continue;
+        const cvg_box *got;
+        size_t count;
+        ASSERT_OK(cvg_detections_fetch(detections, &got, &count));
+        ck_assert_msg(same_boxes(got, count, expected, expected_count, 0),
+                      "%s: %zu boxes in %dx%d are not OpenCV's %zu", walk.engine, count,
+                      frame->cols, frame->rows, expected_count);
+    }
     check_guards_and_release(&input);
     cvg_cascade_destroy(cascade);
-
-    const cvg_box *got;
-    const cvg_box *expected;
-    size_t count;
-    ASSERT_OK(cvg_detections_fetch(detections, &got, &count));
-    const size_t expected_count = oracle_detect(oracle, params, frame, false, &expected);
-    ck_assert_msg(same_boxes(got, count, expected, expected_count, 0),
-                  "%zu boxes in %dx%d are not OpenCV's %zu", count, frame->cols, frame->rows,
-                  expected_count);
     cvg_detections_destroy(detections);
     oracle_cascade_destroy(oracle);
-    return count;
+    return expected_count;
 }

@@ -14,8 +14,8 @@ typedef struct cascade_recipe {
     int stages;
     int tree_nodes;
     bool tilted, lbp;
-    bool huge_leaves;  /* whose sums depend on the order of adding */
-    int whole_weights; /* the largest, or 0 for weights that are not whole */
+    bool huge_leaves;    /* whose sums depend on the order of adding */
+    int integer_weights; /* the largest, or 0 for weights that are not whole */
 } cascade_recipe;
 
 /* New-format XML with random features. The caller frees it. */

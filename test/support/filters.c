@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "support/engines.h"
+
 cvg_filter_params filter_params(cvg_depth depth, int channels)
 {
     cvg_filter_params params = cvg_filter_defaults(depth, channels);
@@ -26,15 +28,17 @@ cvg_mat run_filter(const cvg_filter_params *params, const cvg_kernel *kernels, i
                           .cols = frame->cols,
                           .depth = params->out_depth,
                           .channels = frame->channels};
-    placed_mat src = place(frame, test_memory, src_layout);
-    placed_mat dst = place_output(&like, test_memory, dst_layout);
-    ASSERT_OK(cvg_filter_apply(filter, &src.mat, &dst.mat, NULL));
-    cvg_mat result = {0};
-    ASSERT_OK(cvg_mat_download(&dst.mat, &result, NULL));
+    guarded_mat src = guarded_copy(frame, test_memory, src_layout);
+    engine_walk walk = {};
+    while (next_engine(&walk)) {
+        guarded_mat dst = guarded_output(&like, test_memory, dst_layout);
+        ASSERT_OK(cvg_filter_apply(filter, &src.mat, &dst.mat, walk.stream));
+        compare_with_general(&walk, &dst.mat, 1e-4);
+        check_guards_and_release(&dst);
+    }
     check_guards_and_release(&src);
-    check_guards_and_release(&dst);
     cvg_filter_destroy(filter);
-    return result;
+    return walk.latest;
 }
 
 static double value_at(const cvg_mat *mat, int x, int y, int channel)
@@ -76,7 +80,7 @@ static double input_at(const cvg_filter_params *params, const cvg_mat *frame, in
     return value_at(frame, x - parent.left, y - parent.top, channel);
 }
 
-static bool is_whole(double value)
+static bool is_integer(double value)
 {
     return value == rint(value);
 }
@@ -85,7 +89,7 @@ typedef struct formula {
     cvg_mat taps;
     double scale, delta;
     int anchor_x, anchor_y;
-    bool whole;
+    bool integers;
     int terms;
 } formula;
 
@@ -96,9 +100,9 @@ static formula formula_of(const cvg_kernel *kernel)
     made.anchor_x = kernel->anchor_x < 0 ? made.taps.cols / 2 : kernel->anchor_x;
     made.anchor_y = kernel->anchor_y < 0 ? made.taps.rows / 2 : kernel->anchor_y;
     made.terms = made.taps.rows * made.taps.cols;
-    made.whole = is_whole(made.scale) && is_whole(made.delta);
+    made.integers = is_integer(made.scale) && is_integer(made.delta);
     for (int i = 0; i < made.terms; i++)
-        made.whole &= is_whole(((double *)made.taps.data)[i]);
+        made.integers &= is_integer(((double *)made.taps.data)[i]);
     return made;
 }
 
@@ -124,7 +128,7 @@ static double excess_at(const cvg_filter_params *params, const formula *kernel,
                             (in_floats || result->depth == CVG_32F ? FLT_EPSILON : DBL_EPSILON);
     if (result->depth >= CVG_32F)
         return error == 0 ? 0 : error / rounding;
-    if (kernel->whole && frame->depth < CVG_32F && size < 0x1p53)
+    if (kernel->integers && frame->depth < CVG_32F && size < 0x1p53)
         return 2 * error;
     return error / (1 + rounding);
 }

@@ -21,32 +21,32 @@ static int pick(const int *choices, int count)
     return choices[random_int(0, count - 1)];
 }
 
-static void randomise_axis(bool usual, int *cell, int *block, int *stride, int *window,
+static void randomise_axis(bool dalal_triggs, int *cell, int *block, int *stride, int *window,
                            int *window_stride, int *padding)
 {
-    if (!usual) {
+    if (!dalal_triggs) {
         *cell = pick((const int[]){2, 3, 4, 5, 6, 8, 8, 16}, 8);
         *block = *cell * random_int(1, 3);
         *stride = random_int(0, 2) ? *cell : random_int(2, *block + 3);
     }
     *window = *block + *stride * (random_int(0, 5) ? random_int(0, 5) : random_int(6, 17));
     *window_stride =
-        random_int(0, 1) ? *stride : pick((const int[]){4, 8, 12, 16, usual ? 24 : 6}, 5);
+        random_int(0, 1) ? *stride : pick((const int[]){4, 8, 12, 16, dalal_triggs ? 24 : 6}, 5);
     /* OpenCV's rounding of the padding trips its own assertion for other strides. */
     const bool power_of_two = !(*stride & (*stride - 1));
     *padding = power_of_two && random_int(0, 1) ? random_int(1, 20) : 0;
 }
 
-cvg_hog_params random_hog_params(bool usual)
+cvg_hog_params random_hog_params(bool dalal_triggs)
 {
     cvg_hog_params p = hog_params();
-    randomise_axis(usual, &p.cell.width, &p.block.width, &p.block_stride.width, &p.window.width,
-                   &p.window_stride.width, &p.padding.width);
-    randomise_axis(usual, &p.cell.height, &p.block.height, &p.block_stride.height, &p.window.height,
-                   &p.window_stride.height, &p.padding.height);
+    randomise_axis(dalal_triggs, &p.cell.width, &p.block.width, &p.block_stride.width,
+                   &p.window.width, &p.window_stride.width, &p.padding.width);
+    randomise_axis(dalal_triggs, &p.cell.height, &p.block.height, &p.block_stride.height,
+                   &p.window.height, &p.window_stride.height, &p.padding.height);
     p.gamma = random_int(0, 2);
     p.window_sigma = random_int(0, 2) ? 0 : random_real(2, 12);
-    if (!usual) {
+    if (!dalal_triggs) {
         p.bins = pick((const int[]){4, 5, 6, 9, 9, 12, 18, 64}, 8);
         p.signed_gradients = !random_int(0, 2);
     }
@@ -82,7 +82,7 @@ size_t assert_hog_detects_like_opencv(const cvg_hog_params *params, const cvg_ma
     cvg_detections *detections;
     ASSERT_OK(cvg_hog_detector_create(params, coefficients, &detector));
     ASSERT_OK(cvg_detections_create(&detections));
-    placed_mat input = place(frame, test_memory, random_layout(1));
+    guarded_mat input = guarded_copy(frame, test_memory, random_layout(1));
 
     /* cvgpu's own scores say where to put the threshold; OpenCV's then have to agree. */
     const int grouping[] = {0, 0, scan.min_neighbors};

@@ -28,13 +28,13 @@ mat_layout random_layout(size_t unit)
 }
 
 /* The same place in another copy of the storage. */
-static char *counterpart(const placed_mat *placed, const cvg_mat *copy, int x, int y)
+static char *counterpart(const guarded_mat *guarded, const cvg_mat *copy, int x, int y)
 {
     return (char *)copy->data +
-           ((char *)cvg_mat_at(&placed->mat, x, y) - (char *)placed->storage.data);
+           ((char *)cvg_mat_at(&guarded->mat, x, y) - (char *)guarded->storage.data);
 }
 
-static placed_mat make_room(const cvg_mat *like, cvg_memory memory, mat_layout layout)
+static guarded_mat make_room(const cvg_mat *like, cvg_memory memory, mat_layout layout)
 {
     const cvg_margins parent = like->parent;
     const size_t pixel = cvg_mat_pixel_bytes(like);
@@ -42,47 +42,47 @@ static placed_mat make_room(const cvg_mat *like, cvg_memory memory, mat_layout l
     const size_t step =
         layout.padding == ALIGNED_ROWS ? (row_bytes + 31) / 32 * 32 : row_bytes + layout.padding;
     const int bytes = (int)step * (parent.top + like->rows + parent.bottom) + 3 * GUARD_BYTES;
-    placed_mat placed = {.mat = *like, .before = random_mat(1, bytes, CVG_8U, 1)};
-    ASSERT_OK(cvg_mat_create(1, bytes, CVG_8U, 1, memory, &placed.storage));
-    placed.mat.data = (char *)placed.storage.data + GUARD_BYTES + layout.offset +
-                      parent.top * step + parent.left * pixel;
-    placed.mat.step = step;
-    placed.mat.memory = memory;
-    placed.mat.owner = NULL;
-    return placed;
+    guarded_mat guarded = {.mat = *like, .before = random_mat(1, bytes, CVG_8U, 1)};
+    ASSERT_OK(cvg_mat_create(1, bytes, CVG_8U, 1, memory, &guarded.storage));
+    guarded.mat.data = (char *)guarded.storage.data + GUARD_BYTES + layout.offset +
+                       parent.top * step + parent.left * pixel;
+    guarded.mat.step = step;
+    guarded.mat.memory = memory;
+    guarded.mat.owner = NULL;
+    return guarded;
 }
 
-placed_mat place(const cvg_mat *host, cvg_memory memory, mat_layout layout)
+guarded_mat guarded_copy(const cvg_mat *host, cvg_memory memory, mat_layout layout)
 {
-    placed_mat placed = make_room(host, memory, layout);
+    guarded_mat guarded = make_room(host, memory, layout);
     const cvg_margins parent = host->parent;
     for (int y = -parent.top; y < host->rows + parent.bottom; y++)
-        memcpy(counterpart(&placed, &placed.before, -parent.left, y),
+        memcpy(counterpart(&guarded, &guarded.before, -parent.left, y),
                cvg_mat_at(host, -parent.left, y),
                (size_t)(parent.left + host->cols + parent.right) * cvg_mat_pixel_bytes(host));
-    ASSERT_OK(cvg_mat_upload(&placed.before, &placed.storage, NULL));
-    return placed;
+    ASSERT_OK(cvg_mat_upload(&guarded.before, &guarded.storage, NULL));
+    return guarded;
 }
 
-placed_mat place_output(const cvg_mat *expected, cvg_memory memory, mat_layout layout)
+guarded_mat guarded_output(const cvg_mat *expected, cvg_memory memory, mat_layout layout)
 {
-    placed_mat placed = make_room(expected, memory, layout);
-    ASSERT_OK(cvg_mat_upload(&placed.before, &placed.storage, NULL));
-    return placed;
+    guarded_mat guarded = make_room(expected, memory, layout);
+    ASSERT_OK(cvg_mat_upload(&guarded.before, &guarded.storage, NULL));
+    return guarded;
 }
 
-void check_guards_and_release(placed_mat *placed)
+void check_guards_and_release(guarded_mat *guarded)
 {
     cvg_mat after = {0};
-    ASSERT_OK(cvg_mat_download(&placed->storage, &after, NULL));
-    for (int y = 0; y < placed->mat.rows; y++)
-        memcpy(counterpart(placed, &after, 0, y), counterpart(placed, &placed->before, 0, y),
-               cvg_mat_row_bytes(&placed->mat));
-    ck_assert_msg(largest_difference(&after, &placed->before) == 0,
+    ASSERT_OK(cvg_mat_download(&guarded->storage, &after, NULL));
+    for (int y = 0; y < guarded->mat.rows; y++)
+        memcpy(counterpart(guarded, &after, 0, y), counterpart(guarded, &guarded->before, 0, y),
+               cvg_mat_row_bytes(&guarded->mat));
+    ck_assert_msg(largest_difference(&after, &guarded->before) == 0,
                   "a byte outside the mat changed");
     cvg_mat_release(&after);
-    cvg_mat_release(&placed->storage);
-    cvg_mat_release(&placed->before);
+    cvg_mat_release(&guarded->storage);
+    cvg_mat_release(&guarded->before);
 }
 
 void assert_close(const cvg_mat *got, const cvg_mat *expected, double tolerance)

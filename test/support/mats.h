@@ -23,19 +23,19 @@ enum { ALIGNED_ROWS = -1 };
 
 mat_layout random_layout(size_t unit);
 
-typedef struct placed_mat {
+typedef struct guarded_mat {
     cvg_mat mat;
     cvg_mat storage, before; /* all its bytes, and a host copy from when it was made */
-} placed_mat;
+} guarded_mat;
 
 /* A copy of a host mat, with its parent, in the given memory. */
-placed_mat place(const cvg_mat *host, cvg_memory memory, mat_layout layout);
+guarded_mat guarded_copy(const cvg_mat *host, cvg_memory memory, mat_layout layout);
 
 /* Room for a result like `expected`, filled with noise. */
-placed_mat place_output(const cvg_mat *expected, cvg_memory memory, mat_layout layout);
+guarded_mat guarded_output(const cvg_mat *expected, cvg_memory memory, mat_layout layout);
 
 /* Asserts that no byte outside the mat has changed, and releases it. */
-void check_guards_and_release(placed_mat *placed);
+void check_guards_and_release(guarded_mat *guarded);
 
 /* Either mat may be on the device. */
 void assert_close(const cvg_mat *got, const cvg_mat *expected, double tolerance);

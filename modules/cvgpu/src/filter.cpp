@@ -109,8 +109,8 @@ Ptr<Filter> cv::cvgpu::createLinearFilter(int srcType, int dstType, InputArray k
                                           int borderMode, const Scalar &borderVal)
 {
     const Mat taps = taps_of(kernel);
-    const cvg_kernel whole = cvg_kernel_2d(taps.ptr<double>(), taps.cols, taps.rows);
-    return make_filter(srcType, dstType, anchored(whole, anchor), borderMode, -1, borderVal);
+    const cvg_kernel dense = cvg_kernel_2d(taps.ptr<double>(), taps.cols, taps.rows);
+    return make_filter(srcType, dstType, anchored(dense, anchor), borderMode, -1, borderVal);
 }
 
 Ptr<Filter> cv::cvgpu::createLaplacianFilter(int srcType, int dstType, int ksize, double scale,

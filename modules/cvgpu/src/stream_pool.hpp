@@ -19,7 +19,7 @@ class StreamPool
 {
     friend class Call;
 
-    // Past this, the one unused for longest is dropped, which waits for the GPU.
+    // Past this, the one unused for longest is dropped, which waits for its own work.
     static const size_t most_streams = 32;
 
     struct Entry {

@@ -14,11 +14,11 @@ Mat picture(Rect area, int channels)
     return copy;
 }
 
-TestArray::TestArray(const Mat &host) : placed()
+TestArray::TestArray(const Mat &host) : guarded()
 {
     const cvg_mat pixels = cv::cvgpu::view(host);
-    placed = place(&pixels, test_memory, {0, ALIGNED_ROWS});
-    cvg_mat header = placed.mat;
+    guarded = guarded_copy(&pixels, test_memory, {0, ALIGNED_ROWS});
+    cvg_mat header = guarded.mat;
     header.owner = nullptr;
     if (test_memory == CVG_MEMORY_DEVICE)
         gpu_mat = cv::cvgpu::toGpuMat(header);
@@ -28,7 +28,7 @@ TestArray::TestArray(const Mat &host) : placed()
 
 TestArray::~TestArray()
 {
-    check_guards_and_release(&placed);
+    check_guards_and_release(&guarded);
 }
 
 cv::_InputOutputArray TestArray::array()
@@ -38,9 +38,10 @@ cv::_InputOutputArray TestArray::array()
 
 Mat TestArray::read() const
 {
-    Mat host(placed.mat.rows, placed.mat.cols, CV_MAKETYPE(placed.mat.depth, placed.mat.channels));
+    Mat host(guarded.mat.rows, guarded.mat.cols,
+             CV_MAKETYPE(guarded.mat.depth, guarded.mat.channels));
     cvg_mat pixels = cv::cvgpu::view(host);
-    ASSERT_OK(cvg_mat_download(&placed.mat, &pixels, nullptr));
+    ASSERT_OK(cvg_mat_download(&guarded.mat, &pixels, nullptr));
     return host;
 }
 

@@ -36,7 +36,7 @@ public:
     cv::cuda::GpuMat gpu_mat;
 
 private:
-    placed_mat placed;
+    guarded_mat guarded;
 };
 
 // What `work` leaves in an output that already has the size and type of `like`.
@@ -49,9 +49,7 @@ void assert_same_rects(std::vector<cv::Rect> got, std::vector<cv::Rect> expected
 std::vector<cv::Rect> rects_of(const cvg_box *boxes, size_t count);
 
 // The statement throws a cv::Exception whose message holds `words`. Gives its code.
-#define ASSERT_THROWS(words, ...)                                                                  \
-    assert_throws(                                                                                 \
-        words, [&] { __VA_ARGS__; }, __LINE__)
+#define ASSERT_THROWS(words, ...) assert_throws(words, [&] { __VA_ARGS__; }, __LINE__)
 int assert_throws(const char *words, const std::function<void()> &work, int line);
 
 #endif

@@ -13,7 +13,7 @@ if(CVGPU_URL)
     FetchContent_Declare(cvgpu GIT_REPOSITORY "${CVGPU_URL}" GIT_TAG "${CVGPU_TAG}")
     FetchContent_MakeAvailable(cvgpu)
 else()
-    find_package(cvgpu REQUIRED)
+    find_package(cvgpu 0.1 REQUIRED) # the first release
 endif()
 
 add_executable(in_c main.c)

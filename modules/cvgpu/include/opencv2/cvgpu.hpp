@@ -156,7 +156,7 @@ public:
                            Size block_stride = Size(8, 8), Size cell_size = Size(8, 8),
                            int nbins = 9);
 
-    // A change to one of these five, or a new detector, waits for the GPU.
+    // A change to one of these five, or a new detector, makes the model again.
     virtual void setWinSigma(double win_sigma) = 0;
     virtual double getWinSigma() const = 0;
     virtual void setL2HysThreshold(double threshold_L2hys) = 0;
@@ -183,7 +183,7 @@ public:
     /** A row or column of floats: a weight for each value of a descriptor, and perhaps a bias. */
     virtual void setSVMDetector(InputArray detector) = 0;
 
-    /** For windows of 64x128 and 48x96. It needs OpenCV's objdetect or xobjdetect module. */
+    /** For windows of 64x128 and 48x96. cvgpu takes them from OpenCV when it is built. */
     virtual Mat getDefaultPeopleDetector() const = 0;
 
     /** The top left corners of the windows that reach the hit threshold, at one scale. */

@@ -1,0 +1,18 @@
+/* Small blocks of page-locked memory. Unlocking one would wait for the whole GPU, so a block that
+ * is given back stays locked for the next taker: the process keeps as many as it has used at once.
+ */
+#ifndef CVG_CORE_PINNED_H
+#define CVG_CORE_PINNED_H
+
+#include <stddef.h>
+
+#include <cvgpu/status.h>
+
+constexpr size_t CVG_PINNED_BYTES = 36 << 10;
+
+cvg_status cvg_pinned_take(void **block);
+
+/* No queued work may be using it. Takes null. */
+void cvg_pinned_give_back(void *block);
+
+#endif

@@ -1,0 +1,238 @@
+#include "detect/driver.h"
+
+#include <string.h>
+
+#include "core/buffer.h"
+#include "image/colour.h"
+#include "image/equalize.h"
+
+/* A group of levels may take this much for each pixel of the frame. That is all of a grey frame's
+ * levels and HOG blocks, with the default parameters. */
+constexpr size_t GROUP_BYTES_A_PIXEL = 36;
+
+typedef struct detection_arguments {
+    const cvg_detector *detector;
+    cvg_detections *const *detections; /* null for a mask */
+} detection_arguments;
+
+/* It depends only on the size and channels of the frame, so a batch's equal frames share it. */
+typedef struct level_plan {
+    cvg_size frame;
+    int channels;
+    size_t group_bytes;
+    bool ends_group[CVG_MAX_SCALES];
+    cvg_scales scales;
+} level_plan;
+
+typedef struct detection_plan {
+    cvg_mat converted; /* empty if the colours stay */
+    cvg_equalize_plan equalize;
+    cvg_scan scan;
+    level_plan levels;
+} detection_plan;
+
+static const cvg_detector *detector_of(const void *arguments)
+{
+    return ((const detection_arguments *)arguments)->detector;
+}
+
+static cvg_detections *detections_of(const cvg_task *task)
+{
+    const detection_arguments *const arguments = task->arguments;
+    return arguments->detections ? arguments->detections[task->first] : nullptr;
+}
+
+static cvg_scan_layout layout_of(const cvg_task *task)
+{
+    const level_plan *const levels = &((const detection_plan *)task->plan)->levels;
+    return (cvg_scan_layout){detector_of(task->arguments)->rules, levels->frame, &levels->scales};
+}
+
+static cvg_status check(const void *arguments, const cvg_mat *frame)
+{
+    const cvg_detector *const detector = detector_of(arguments);
+    return detector->steps->check_frame(detector->arguments, frame);
+}
+
+static cvg_mat mask_shape(const void *arguments, const cvg_mat *frame, int)
+{
+    const cvg_detector *const detector = detector_of(arguments);
+    return detector->steps->mask_shape(detector->arguments, frame);
+}
+
+/* Puts the level's features and pixels after `used` bytes, and returns the bytes used then. */
+static size_t lay_out_level(const cvg_detector *detector, cvg_scan_level *level, int channels,
+                            size_t used)
+{
+    level->features_offset = used;
+    if (detector->steps->feature_bytes)
+        used += cvg_align(detector->steps->feature_bytes(detector->arguments, level),
+                          CVG_BUFFER_ALIGNMENT);
+    return cvg_level_lay_out(&level->image, channels, used);
+}
+
+/* The bytes never fall as a frame grows, which is what keeps a smaller frame warm. */
+static void group_levels(const cvg_detector *detector, level_plan *plan)
+{
+    cvg_scales *const scales = &plan->scales;
+    size_t room = GROUP_BYTES_A_PIXEL * plan->frame.width * plan->frame.height;
+    size_t all = 0;
+    size_t used = 0;
+    for (int i = 0, first = 0; i < scales->count; i++) {
+        const size_t bytes =
+            lay_out_level(detector, &scales->levels[i], plan->channels, used) - used;
+        all += bytes;
+        room = cvg_max_size(room, bytes);
+        used += bytes;
+        if (used > room || i - first == CVG_LEVELS_A_LAUNCH) {
+            plan->ends_group[i - 1] = true;
+            used = lay_out_level(detector, &scales->levels[i], plan->channels, 0);
+            first = i;
+        }
+        plan->ends_group[i] = i == scales->count - 1;
+    }
+    plan->group_bytes = all < room ? all : room;
+}
+
+static cvg_status plan_levels(const cvg_task *task, const cvg_mat *frame, level_plan *plan)
+{
+    const cvg_detector *const detector = detector_of(task->arguments);
+    if (!task->is_first_plan && plan->frame.width == frame->cols &&
+        plan->frame.height == frame->rows && plan->channels == frame->channels)
+        return CVG_OK;
+    plan->frame = (cvg_size){frame->cols, frame->rows};
+    plan->channels = frame->channels;
+    plan->scales.count = 0;
+    plan->scales.windows = plan->scales.words = 0;
+    CVG_TRY(detector->steps->list_scales(detector->arguments, plan->frame, &plan->scales));
+    group_levels(detector, plan);
+    return CVG_OK;
+}
+
+static cvg_status plan_frame(cvg_task *task, cvg_frame_form form, detection_plan *plan)
+{
+    cvg_mat frame = *task->inputs;
+    frame.parent = (cvg_margins){};
+    plan->converted = (cvg_mat){};
+    if (form >= CVG_GREY
+            ? frame.channels > 1
+            : form == CVG_GREY_OR_COLOUR && task->on_gpu && !cvg_gpu_can_resize(&frame)) {
+        frame.channels = form >= CVG_GREY ? 1 : 4;
+        frame = plan->converted = cvg_take_scratch_mat(task, &frame);
+    }
+    plan->scan = (cvg_scan){.frame = frame};
+    if (form != CVG_EQUALIZED_GREY)
+        return CVG_OK;
+    if (!plan->converted.data) /* or it is the library's own, and is equalised in place */
+        plan->scan.frame = cvg_take_scratch_mat(task, &frame);
+    return cvg_plan_equalize(task, &frame, &plan->scan.frame, &plan->equalize);
+}
+
+static cvg_status plan_detection(cvg_task *task)
+{
+    const cvg_detector *const detector = detector_of(task->arguments);
+    detection_plan *const plan = task->plan;
+    CVG_TRY(plan_frame(task, detector->form, plan));
+    CVG_TRY(plan_levels(task, &plan->scan.frame, &plan->levels));
+    plan->scan.group = (cvg_level_group){.pixels = cvg_take_scratch(task, plan->levels.group_bytes),
+                                         .concurrent_frames = task->concurrent_frames};
+    const cvg_scan_layout layout = layout_of(task);
+    if (detections_of(task))
+        task->needs_reserving = !cvg_detections_fit(detections_of(task), task, &layout);
+    else
+        plan->scan.mask = *task->outputs;
+    return detector->steps->plan_scan(detector->arguments, task, &plan->levels.scales, &plan->scan);
+}
+
+static cvg_status reserve_detections(const cvg_task *task)
+{
+    const cvg_scan_layout layout = layout_of(task);
+    return cvg_detections_reserve(detections_of(task), task, &layout);
+}
+
+static cvg_status make_levels(const cvg_task *task, const cvg_scan *scan)
+{
+    cvg_pyramid pyramid;
+    pyramid.frame = scan->frame;
+    pyramid.pixels = scan->group.pixels;
+    pyramid.count = 0;
+    for (int i = 0; i < scan->group.count; i++)
+        if (scan->group.levels[i].image.offset != CVG_FRAME_ITSELF)
+            pyramid.levels[pyramid.count++] = scan->group.levels[i].image;
+    return cvg_make_pyramid(task, &pyramid);
+}
+
+static cvg_status scan_frame(const cvg_task *task)
+{
+    const cvg_detector *const detector = detector_of(task->arguments);
+    detection_plan *const plan = task->plan;
+    const cvg_scales *const scales = &plan->levels.scales;
+    if (!scales->windows)
+        return CVG_OK;
+    CVG_TRY(cvg_task_reads(task, detector->model));
+    if (plan->converted.data)
+        CVG_TRY(cvg_convert_colour(task, task->inputs, &plan->converted));
+    if (detector->form == CVG_EQUALIZED_GREY)
+        CVG_TRY(cvg_equalize(task, &plan->equalize));
+    for (int last = 0, first = 0; last < scales->count; last++) {
+        if (!plan->levels.ends_group[last])
+            continue;
+        plan->scan.group.levels = scales->levels + first;
+        plan->scan.group.count = last + 1 - first;
+        CVG_TRY(make_levels(task, &plan->scan));
+        CVG_TRY(detector->steps->scan_group(detector->arguments, task, &plan->scan));
+        first = last + 1;
+    }
+    return detector->steps->finish_scan ? detector->steps->finish_scan(task, &plan->scan) : CVG_OK;
+}
+
+static cvg_status run_into_detections(const cvg_task *task)
+{
+    detection_plan *const plan = task->plan;
+    const cvg_scan_layout layout = layout_of(task);
+    CVG_TRY(cvg_detections_begin(detections_of(task), task, &layout, &plan->scan.hits));
+    CVG_TRY(scan_frame(task));
+    return cvg_detections_end(detections_of(task), task);
+}
+
+static cvg_status run_into_mask(const cvg_task *task)
+{
+    const cvg_mat *const mask = task->outputs;
+    if (task->on_gpu)
+        CVG_TRY(cvg_from_cuda(cvg_cuda_zero_mat(mask, task->cuda), "clearing the mask"));
+    for (int y = 0; y < mask->rows && !task->on_gpu; y++)
+        memset(cvg_mat_at(mask, 0, y), 0, mask->cols);
+    return scan_frame(task);
+}
+
+cvg_status cvg_detect(const cvg_detector *detector, const cvg_mat *frames,
+                      cvg_detections *const *detections, int count, cvg_stream *stream)
+{
+    const cvg_operation operation = {.input_name = detector->frame_name,
+                                     .plan_bytes = sizeof(detection_plan),
+                                     .check = check,
+                                     .plan = plan_detection,
+                                     .reserve = reserve_detections,
+                                     .run = run_into_detections};
+    const detection_arguments arguments = {detector, detections};
+    return cvg_run(&(cvg_request){&operation, &arguments, detector->device, count, .inputs_each = 1,
+                                  .inputs = frames},
+                   stream);
+}
+
+cvg_status cvg_detect_mask(const cvg_detector *detector, const cvg_mat *frame, cvg_mat *mask,
+                           cvg_stream *stream)
+{
+    const cvg_operation operation = {.input_name = detector->frame_name,
+                                     .output_name = "mask",
+                                     .plan_bytes = sizeof(detection_plan),
+                                     .check = check,
+                                     .output_shape = mask_shape,
+                                     .plan = plan_detection,
+                                     .run = run_into_mask};
+    const detection_arguments arguments = {detector, nullptr};
+    return cvg_run(&(cvg_request){&operation, &arguments, detector->device, .count = 1,
+                                  .inputs_each = 1, .outputs_each = 1, .inputs = frame,
+                                  .outputs = mask},
+                   stream);
+}

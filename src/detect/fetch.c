@@ -1,0 +1,116 @@
+/* From a scan's hits to boxes on the host. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/device.h"
+#include "detect/group.h"
+#include "detect/result.h"
+#include "detect/sort.h"
+
+static cvg_status download_hits(const cvg_detections *detections, cvg_hit *hits, size_t count)
+{
+    void *const stream = cvg_cuda_thread_stream();
+    const cvg_hit_list *const list = detections->list.data;
+    int previous;
+    cvg_status status = cvg_device_enter(detections->device, &previous);
+    if (status == CVG_OK) {
+        const int error =
+            cvg_cuda_copy_bytes(CVG_HITS_OF(list), hits, count * sizeof *hits, stream);
+        status = cvg_from_cuda(error ? error : cvg_cuda_stream_wait(stream), "copying detections");
+    }
+    cvg_device_leave(previous);
+    return status;
+}
+
+static cvg_status hits_on_host(cvg_detections *detections, cvg_hit **hits, size_t *count)
+{
+    CVG_TRY(cvg_detections_wait(detections));
+    const bool on_gpu = detections->device != CVG_DEVICE_CPU;
+    cvg_hit_list *const list = on_gpu ? detections->early : detections->list.data;
+    *count = list->count;
+    *hits = CVG_HITS_OF(list);
+    if (!on_gpu || *count <= CVG_EARLY_HITS)
+        return CVG_OK;
+    CVG_TRY(cvg_buffer_reserve(&detections->hits, *count * sizeof **hits));
+    *hits = detections->hits.data;
+    return download_hits(detections, *hits, *count);
+}
+
+cvg_status cvg_detections_poll(const cvg_detections *detections, bool *ready)
+{
+    CVG_TRY(cvg_detections_check_result(detections));
+    CVG_REQUIRE(ready);
+    *ready = true;
+    if (!detections->done)
+        return CVG_OK;
+    return cvg_from_cuda(cvg_cuda_event_poll(detections->done, ready), "polling a detection");
+}
+
+static size_t keep_largest(cvg_box *boxes, size_t count)
+{
+    for (const cvg_box *box = boxes; box < boxes + count; box++)
+        if ((int64_t)box->rect.width * box->rect.height >
+            (int64_t)boxes->rect.width * boxes->rect.height)
+            *boxes = *box;
+    return count > 0;
+}
+
+static int compare_merit(const void *first, const void *second)
+{
+    const cvg_box *const a = first;
+    const cvg_box *const b = second;
+    return a->neighbors != b->neighbors ? b->neighbors - a->neighbors
+                                        : (a->score < b->score) - (a->score > b->score);
+}
+
+/* Keeps their order, and of equals the first. */
+static cvg_status keep_best(cvg_box *boxes, size_t *count, int wanted, cvg_buffer *scratch)
+{
+    CVG_TRY(cvg_buffer_reserve(scratch, *count * sizeof *boxes));
+    cvg_box *const ranked = memcpy(scratch->data, boxes, *count * sizeof *boxes);
+    qsort(ranked, *count, sizeof *ranked, compare_merit);
+    const cvg_box *const last = &ranked[wanted - 1];
+    int equals = 0;
+    for (int i = 0; i < wanted; i++)
+        equals += compare_merit(&ranked[i], last) == 0;
+    for (size_t i = 0, kept = 0; i < *count; i++) {
+        const int merit = compare_merit(&boxes[i], last);
+        if (merit < 0 || (merit == 0 && equals-- > 0))
+            boxes[kept++] = boxes[i];
+    }
+    *count = (size_t)wanted;
+    return CVG_OK;
+}
+
+cvg_status cvg_detections_fetch(cvg_detections *detections, const cvg_box **boxes, size_t *count)
+{
+    CVG_REQUIRE(boxes);
+    CVG_REQUIRE(count);
+    CVG_TRY(cvg_detections_check_result(detections));
+    cvg_hit *hits;
+    size_t found;
+    CVG_TRY(hits_on_host(detections, &hits, &found));
+    CVG_TRY(cvg_buffer_reserve(&detections->boxes, (found + 1) * sizeof(cvg_box)));
+    cvg_box *const result = detections->boxes.data;
+    const cvg_box_rules *const rules = &detections->rules;
+    const cvg_raw_boxes raw = cvg_detections_describe(detections, hits, &detections->scales);
+    if (found) {
+        cvg_sort_hits(hits, (cvg_hit *)result, found);
+        for (uint32_t i = 0; i < found; i++)
+            result[i] = cvg_raw_uncut_box(&raw, i);
+        if (rules->min_neighbors > 0)
+            CVG_TRY(cvg_group_boxes(result, &found, rules, &detections->grouping));
+    }
+    *count = 0;
+    for (size_t i = 0; i < found; i++) {
+        const cvg_box box = cvg_raw_cut(&raw, result[i]);
+        if (box.rect.width && box.rect.height)
+            result[(*count)++] = box;
+    }
+    if (rules->largest_only)
+        *count = keep_largest(result, *count);
+    if (rules->max_count && *count > (size_t)rules->max_count)
+        CVG_TRY(keep_best(result, count, rules->max_count, &detections->grouping));
+    *boxes = result;
+    return CVG_OK;
+}

@@ -1,0 +1,130 @@
+/* The ways to run a linear filter. */
+#include "core/mat.h"
+#include "core/status.h"
+#include "filter/handle.h"
+
+static const cvg_filter *filter_of(const void *plan)
+{
+    return ((const cvg_filter_plan *)plan)->filter;
+}
+
+static cvg_filter_frames frames_of(const void *given)
+{
+    const cvg_filter_plan *const plan = given;
+    return (cvg_filter_frames){plan->frames, plan->count};
+}
+
+static bool has_separable_fragments(const void *plan)
+{
+    return filter_of(plan)->tensor_separable.taps.fragments;
+}
+
+static int launch_tensor_separable(const void *plan, void *stream)
+{
+    const cvg_tensor_form *const form = &filter_of(plan)->tensor_separable;
+    return cvg_launch_tensor_separable(&form->pass, &form->taps, frames_of(plan), stream);
+}
+
+static bool has_dense_fragments(const void *plan)
+{
+    return filter_of(plan)->tensor_dense.taps.fragments;
+}
+
+static int launch_tensor_dense(const void *plan, void *stream)
+{
+    const cvg_tensor_form *const form = &filter_of(plan)->tensor_dense;
+    return cvg_launch_tensor_dense(&form->pass, &form->taps, frames_of(plan), stream);
+}
+
+static bool is_narrow_and_separable(const void *plan)
+{
+    const cvg_filter *const filter = filter_of(plan);
+    return filter->floats.separable && filter->pass.footprint.width <= CVG_FUSED_WIDTH;
+}
+
+static int launch_one_pass(const void *plan, void *stream)
+{
+    const cvg_filter *const filter = filter_of(plan);
+    return cvg_launch_float_filter(&filter->pass, &filter->floats, frames_of(plan), nullptr,
+                                   stream);
+}
+
+/* The frame with the columns of its parent that the second pass reads, and their sums. */
+static cvg_filter_frame first_pass_of(const cvg_filter_plan *plan)
+{
+    const cvg_size reach = {cvg_filter_reach(plan->filter).width, 0};
+    const cvg_mat widened = cvg_mat_surroundings(&plan->frames->src, reach);
+    cvg_mat sums = widened;
+    sums.depth = plan->filter->floats.wide ? CVG_64F : CVG_32F;
+    return (cvg_filter_frame){widened, cvg_mat_laid_out(&sums, plan->scratch)};
+}
+
+static size_t bytes_between_passes(const void *plan)
+{
+    if (!filter_of(plan)->floats.separable)
+        return 0;
+    const cvg_mat sums = first_pass_of(plan).dst;
+    return cvg_mat_laid_out_bytes(&sums);
+}
+
+/* Down the columns into scratch, then along the rows as a dense kernel of one row. */
+static int launch_two_passes(const cvg_filter_plan *plan, void *stream)
+{
+    const cvg_filter *const filter = plan->filter;
+    const cvg_filter_pass *const pass = &filter->pass;
+    const cvg_mat *const src = &plan->frames->src;
+    const cvg_footprint box = pass->footprint;
+    const cvg_filter_frame first = first_pass_of(plan);
+    const cvg_rect area = {src->parent.left - first.src.parent.left, 0, src->cols, src->rows};
+    const cvg_filter_frame second = {cvg_mat_area(&first.dst, area), plan->frames->dst};
+    cvg_filter_pass down = *pass;
+    cvg_filter_pass along = *pass;
+    down.footprint = (cvg_footprint){1, box.height, 0, box.anchor_y};
+    down.kept_channels = down.half_up = 0;
+    along.footprint = (cvg_footprint){box.width, 1, box.anchor_x, 0};
+    for (int channel = 0; channel < src->channels; channel++) {
+        const cvg_taps *const taps = &filter->spec.taps[channel];
+        down.scale[channel] = 1;
+        down.delta[channel] = along.border_value[channel] = 0;
+        for (int y = 0; y < taps->height; y++)
+            along.border_value[channel] +=
+                pass->border_value[channel] * taps->values[taps->width + y];
+    }
+
+    cvg_float_taps columns = filter->floats;
+    cvg_float_taps rows = filter->floats;
+    columns.rows = filter->identity_row;
+    columns.row_stride = 0;
+    rows.separable = false;
+    const int error =
+        cvg_launch_float_filter(&down, &columns, (cvg_filter_frames){&first, 1}, nullptr, stream);
+    if (error)
+        return error;
+    return cvg_launch_float_filter(&along, &rows, (cvg_filter_frames){&second, 1}, src, stream);
+}
+
+static int launch_general(const void *plan, void *stream)
+{
+    return filter_of(plan)->floats.separable ? launch_two_passes(plan, stream)
+                                             : launch_one_pass(plan, stream);
+}
+
+static cvg_status filter_with_imgproc(const void *plan)
+{
+    const cvg_filter *const filter = filter_of(plan);
+    const cvg_filter_frame *const frame = frames_of(plan).items;
+    const cvg_mat *const src = &frame->src;
+    const cvg_mat around = cvg_mat_surroundings(src, cvg_filter_reach(filter));
+    return cvg_from_opencv(cvg_opencv_filter(&filter->spec, &around,
+                                             src->parent.left - around.parent.left,
+                                             src->parent.top - around.parent.top, &frame->dst),
+                           "filtering");
+}
+
+const cvg_engine cvg_filter_engines[] = {
+    {"tensor-separable", has_separable_fragments, .on_gpu = launch_tensor_separable},
+    {"tensor-dense", has_dense_fragments, .on_gpu = launch_tensor_dense},
+    {"float-separable", is_narrow_and_separable, .on_gpu = launch_one_pass},
+    {"float-general", .on_gpu = launch_general, .scratch_bytes = bytes_between_passes},
+    {"opencv", .on_cpu = filter_with_imgproc},
+    {}};
