@@ -67,6 +67,7 @@ static sample sample_of(int format)
     ASSERT_OK(cvg_cascade_save(cascade, path.text));
     cvg_cascade_destroy(cascade);
     FILE *const file = fopen(path.text, "rb");
+    ck_assert(file);
     made.size = fread(made.bytes, 1, sizeof made.bytes, file);
     fclose(file);
     remove(path.text);

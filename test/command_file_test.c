@@ -199,7 +199,8 @@ END_TEST
 void add_command_file_suite(void)
 {
     const bool can_mount =
-        !system("unshare -rm mount -t tmpfs small . 2>/dev/null"); // NOLINT(cert-env33-c)
+        // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor)
+        !system("unshare -rm mount -t tmpfs small . 2>/dev/null");
     start_suite("command_file");
     add_test(ON_CPU, no_file_is_overwritten_by_mistake, COUNT_OF(refusals));
     add_test(ON_CPU, an_output_goes_through_links_and_keeps_its_mode, 1);

@@ -29,6 +29,7 @@ START_TEST(hog_writes_a_numpy_file)
     cvg_mat got = random_mat(expected.rows, expected.cols, CVG_32F, 1);
     char header[129] = "";
     FILE *const file = fopen("blocks.npy", "rb");
+    ck_assert(file);
     ck_assert(fread(header, 128, 1, file) && fread(got.data, got.step * got.rows, 1, file));
     ck_assert_int_eq(fgetc(file), EOF);
     fclose(file);

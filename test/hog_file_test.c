@@ -63,6 +63,7 @@ static cvg_status load_text(const char *text, size_t size)
 {
     const data_path path = scratch_path("model", "txt");
     FILE *const file = fopen(path.text, "wb");
+    ck_assert(file);
     fwrite(text, 1, size, file);
     fclose(file);
     cvg_hog_params params = hog_params();

@@ -99,8 +99,8 @@ typedef struct cvg_integral_plan {
 } cvg_integral_plan;
 
 /* Both take a cvg_integral_plan. */
-int cvg_integrate_on_gpu(const void *plan, void *stream);
-cvg_status cvg_integrate_on_cpu(const void *plan);
+int cvg_integrate_on_gpu(const void *given, void *stream);
+cvg_status cvg_integrate_on_cpu(const void *given);
 
 /* The planes are one tile of that shape. */
 CVG_GPU_ONLY int cvg_launch_integrals(const cvg_mat *grey, const cvg_tile_shape *shape,

@@ -37,15 +37,19 @@ static cvg_status upload(cvg_buffer *memory, const void *bytes, size_t size)
     return status;
 }
 
-static void release(cvg_constants *constants)
+static void free_constants(cvg_constants *constants)
 {
-    if (--constants->references)
-        return;
     int previous;
     cvg_device_enter(constants->gpu, &previous);
     cvg_buffer_release(&constants->memory);
     cvg_device_leave(previous);
     free(constants);
+}
+
+static void release(cvg_constants *constants)
+{
+    if (--constants->references == 0)
+        free_constants(constants);
 }
 
 cvg_status cvg_constants_upload(int gpu, const void *bytes, size_t size, cvg_constants **constants)
@@ -63,7 +67,7 @@ cvg_status cvg_constants_upload(int gpu, const void *bytes, size_t size, cvg_con
     if (status == CVG_OK)
         *constants = made;
     else
-        release(made);
+        free_constants(made);
     return status;
 }
 

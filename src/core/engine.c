@@ -64,9 +64,12 @@ const char *cvg_stream_engine(const cvg_stream *stream)
 const char *cvg_stream_possible_engine(const cvg_stream *stream, int index)
 {
     const cvg_engine *const table = stream ? stream->latest_choice.table : nullptr;
-    for (int row = 0; table && table[row].name; row++)
-        if (stream->latest_choice.possible >> row & 1 && index >= 0 && index-- == 0)
+    for (int row = 0, earlier = 0; table && table[row].name; row++) {
+        const bool possible = stream->latest_choice.possible >> row & 1;
+        if (possible && earlier == index)
             return table[row].name;
+        earlier += possible;
+    }
     return nullptr;
 }
 

@@ -46,7 +46,7 @@ static cvg_status list_scales(const void *arguments, cvg_size frame, cvg_scales 
             size.width < hog->params.window.width || size.height < hog->params.window.height;
         if (scales->count && (small || frame.width < 2 || frame.height < 2))
             break;
-        if (scales->count == CVG_MAX_SCALES)
+        if ((unsigned)scales->count >= CVG_MAX_SCALES)
             return CVG_FAIL(CVG_ERROR_LIMIT,
                             "params.scale_factor is %.9g, which makes more than %d scales", factor,
                             CVG_MAX_SCALES);

@@ -53,11 +53,16 @@ bool cvg_opencv_has_cuda(void)
 }
 
 // Before 4.11 OpenCV does not name its own, so that is the one in use when this library is loaded.
+static const void *find_opencvs_allocator() noexcept
+{
 #if CV_VERSION_MAJOR == 4 && CV_VERSION_MINOR < 11
-static const void *const opencvs_allocator = cv::cuda::GpuMat::defaultAllocator();
+    return cv::cuda::GpuMat::defaultAllocator();
 #else
-static const void *const opencvs_allocator = cv::cuda::GpuMat::getStdAllocator();
+    return cv::cuda::GpuMat::getStdAllocator();
 #endif
+}
+
+static const void *const opencvs_allocator = find_opencvs_allocator();
 
 bool cvg_opencv_has_users_allocator(void)
 {

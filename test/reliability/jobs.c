@@ -39,7 +39,7 @@ void close_job(job *opened)
 cvg_status try_job(const job *opened, const cvg_mat *in, results *out, cvg_stream *stream)
 {
     cvg_status status = CVG_OK;
-    for (int i = 0; i < opened->lists && status == CVG_OK; i++)
+    for (int i = 0; i < MOST_OUTPUTS && i < opened->lists && status == CVG_OK; i++)
         if (!out->found[i])
             status = cvg_detections_create(&out->found[i]);
     return status == CVG_OK ? opened->call(opened, in, out->mats, out->found, stream) : status;
@@ -67,7 +67,7 @@ cvg_status try_digest(const job *opened, results *out, cvg_stream *stream, uint6
 {
     cvg_status status = CVG_OK;
     *digest = 1;
-    for (int i = 0; i < opened->lists && status == CVG_OK; i++) {
+    for (int i = 0; i < MOST_OUTPUTS && i < opened->lists && status == CVG_OK; i++) {
         const cvg_box *boxes;
         size_t count;
         status = cvg_detections_fetch(out->found[i], &boxes, &count);

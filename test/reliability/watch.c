@@ -52,7 +52,8 @@ const char *stop_refusing(void)
 
 bool note_allocation(resource kind, size_t bytes)
 {
-    if (atomic_load_explicit(&until_refusal, memory_order_relaxed) >= 0 && until_refusal-- == 0) {
+    if (atomic_load_explicit(&until_refusal, memory_order_relaxed) >= 0 &&
+        atomic_fetch_sub(&until_refusal, 1) == 0) {
         refused = resource_names[kind];
         return false;
     }

@@ -57,7 +57,8 @@ cvg_mat read_pnm(const char *path)
     int kind;
     int cols;
     int rows;
-    // NOLINTNEXTLINE(cert-err34-c): cvg_mat_create checks the numbers
+    // cvg_mat_create checks the numbers.
+    // NOLINTNEXTLINE(cert-err34-c,bugprone-unchecked-string-to-number-conversion)
     if (fscanf(file, "P%d %d %d 255%*c", &kind, &cols, &rows) != 3 ||
         cvg_mat_create(rows, cols, CVG_8U, kind == 6 ? 3 : 1, CVG_MEMORY_HOST, &picture) !=
             CVG_OK ||

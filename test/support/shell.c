@@ -23,7 +23,8 @@ int shell(const char *format, ...)
     char line[2 * sizeof command];
     snprintf(line, sizeof line, "cvgpu() { \"$BIN/cvgpu\" --device %s \"$@\"; }; { %s; } 2>&1",
              test_device == CVG_DEVICE_CPU ? "cpu" : "0", command);
-    FILE *const pipe = popen(line, "r"); // NOLINT(cert-env33-c)
+    // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor)
+    FILE *const pipe = popen(line, "r");
     ck_assert_ptr_nonnull(pipe);
     shell_output[fread(shell_output, 1, sizeof shell_output - 1, pipe)] = '\0';
     const int status = pclose(pipe);
@@ -34,6 +35,7 @@ cvg_mat write_picture(const char *path, cvg_rect area, int channels)
 {
     const cvg_mat frame = real_frame(area, channels);
     FILE *const file = fopen(path, "wb");
+    ck_assert(file);
     fprintf(file, "P%d %d %d 255\n", channels == 3 ? 6 : 5, frame.cols, frame.rows);
     for (int i = 0; i < frame.rows * frame.cols; i++)
         for (int channel = channels - 1; channel >= 0; channel--)
@@ -59,5 +61,6 @@ int run_shell_tests(void (*add_suites)(void))
     setenv("STREET", path_in_data("street.avi").text, 1);
     setenv("SCRATCH", scratch, 1);
     const int status = run_tests(add_suites);
-    return system("rm -r \"$SCRATCH\"") ? EXIT_FAILURE : status; // NOLINT(cert-env33-c)
+    // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor)
+    return system("rm -r \"$SCRATCH\"") ? EXIT_FAILURE : status;
 }

@@ -64,6 +64,7 @@ START_TEST(boxes_are_opencvs_with_no_cap)
     queued.fetch(found, nullptr, &neighbors);
     ck_assert(queued.ready());
     std::vector<cvg_box> boxes;
+    boxes.reserve(found.size());
     for (size_t i = 0; i < found.size(); i++)
         boxes.push_back(
             {{found[i].x, found[i].y, found[i].width, found[i].height}, neighbors[i], 0});
