@@ -16,6 +16,10 @@ class Run:
     machine: str
     rows: dict[Key, Row]
 
+    @property
+    def card(self) -> str:
+        return self.machine.partition(",")[0]
+
     def under(self, heading: str) -> list[Row]:
         return [row for key, row in self.rows.items() if key[0] == heading]
 

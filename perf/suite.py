@@ -50,16 +50,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("device", choices=["gpu", "cpu"], help="whose rows to take")
     parser.add_argument("rows", type=Path, help="the Markdown file that gets them")
-    parser.add_argument("--stored", type=Path, help="default: perf/results/DEVICE.md")
+    parser.add_argument("--stored", type=Path, help="default: the same card's, in perf/results")
     parser.add_argument("--compare-only", action="store_true", help="read ROWS, and run nothing")
     arguments = parser.parse_args()
     try:
         # First, since the run may be replacing them.
-        stored = read_run(arguments.stored or HERE / "results" / f"{arguments.device}.md")
+        paths = [arguments.stored] if arguments.stored else sorted(HERE.glob("results/*.md"))
+        stored = [read_run(path) for path in paths]
         complete = arguments.compare_only or run_programs(arguments.device, arguments.rows)
-        as_good = print_comparison(stored, read_run(arguments.rows))
+        run = read_run(arguments.rows)
     except OSError as error:
         parser.error(str(error))
+    same = [each for each in stored if arguments.stored or each.card == run.card]
+    if not same:
+        print(f"No rows are stored for '{run.card}', so there is nothing to compare with")
+    as_good = bool(same) and print_comparison(same[0], run)
     if not complete:
         print("A program failed, so some rows are missing")
     return 0 if as_good and complete else 1

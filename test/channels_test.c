@@ -203,12 +203,12 @@ START_TEST(bad_arguments_are_named)
     const cvg_status bad = CVG_ERROR_ARGUMENT;
     ASSERT_FAILS(cvg_split(&frame, planes, 3, NULL), bad, "count is 3");
     ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "planes[1]: plane is 5x4");
-    ASSERT_FAILS(cvg_merge(planes, 2, &frame, NULL), bad, "planes[1]: it is 5x4");
+    ASSERT_FAILS(cvg_merge(planes, 2, &frame, NULL), bad, "planes[1]: plane is 5x4");
     ASSERT_FAILS(cvg_merge(planes, 1, &frame, NULL), bad, "frame is 6x4 8UC2");
     ASSERT_FAILS(cvg_merge(planes, 0, &frame, NULL), bad, "count is 0");
     ASSERT_FAILS(cvg_merge(planes, 1, NULL, NULL), bad, "frame is null");
     cvg_mat_release(&planes[1]);
-    ASSERT_FAILS(cvg_merge(planes, 2, &frame, NULL), bad, "planes[1]: it is empty");
+    ASSERT_FAILS(cvg_merge(planes, 2, &frame, NULL), bad, "planes[1]: plane is empty");
     ASSERT_OK(cvg_mat_wrap(frame.data, 0, 4, 6, CVG_8U, 1, CVG_MEMORY_HOST, &planes[1]));
     ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "a plane overlaps frame");
     ASSERT_FAILS(cvg_extract_channel(&frame, 2, &planes[0], NULL), bad, "channel 2");

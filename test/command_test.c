@@ -211,8 +211,8 @@ START_TEST(info_and_help_answer)
     ck_assert(strstr(shell_output, "cvgpu " CVG_VERSION) && strstr(shell_output, "OpenCV "));
     ck_assert(
         strstr(shell_output, test_device == CVG_DEVICE_CPU ? "run on the CPU" : "run on GPU 0"));
-    ASSERT_RUNS("cvgpu detect --help");
     ASSERT_RUNS("test \"$(cvgpu --version)\" = 'cvgpu " CVG_VERSION "'");
+    ASSERT_RUNS("cvgpu detect --help");
     ck_assert(strstr(shell_output, "--min-neighbors"));
 }
 END_TEST

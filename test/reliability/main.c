@@ -25,5 +25,9 @@ int main(void)
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", false);
     watch_opencv();
     describe_jobs();
-    return run_tests(add_suites);
+    const int status = run_tests(add_suites);
+#ifdef WITH_CUDA_TESTS
+    unpin_kept_pages();
+#endif
+    return status;
 }

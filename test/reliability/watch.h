@@ -49,6 +49,8 @@ void watch_gpumats(bool watch);
 /* 0 in a build without CUDA. */
 #ifdef WITH_CUDA_TESTS
 size_t free_device_bytes(void);
+/* At the end, so that compute-sanitizer does not take them for a leak. */
+void unpin_kept_pages(void);
 #else
 #define free_device_bytes() ((size_t)0)
 #endif

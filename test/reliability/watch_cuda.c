@@ -1,11 +1,12 @@
 /* The stand-ins for the CUDA runtime. */
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include <cuda_runtime_api.h>
 
 #include "reliability/watch.h"
 
-enum { MOST_KERNELS = 1024 };
+enum { MOST_KERNELS = 1024, MOST_PINNED = 1024 };
 
 kernel_record kernel_records[MOST_KERNELS];
 int kernel_count;
@@ -58,12 +59,24 @@ cudaError_t watched_cudaFreeAsync(void *data, cudaStream_t stream)
 }
 
 /* The library keeps these pages for good, so they do not count as held. */
+static void *pinned_pages[MOST_PINNED];
+static atomic_int pinned_count;
+
+void unpin_kept_pages(void)
+{
+    for (int i = 0; i < pinned_count && i < MOST_PINNED; i++)
+        cudaHostUnregister(pinned_pages[i]);
+}
+
 WRAP(cudaHostRegister);
 cudaError_t watched_cudaHostRegister(void *data, size_t size, unsigned flags)
 {
     if (!note_allocation(PINNED_MEMORY, size))
         return cudaErrorMemoryAllocation;
     note_release(PINNED_MEMORY);
+    const int index = pinned_count++;
+    if (index < MOST_PINNED)
+        pinned_pages[index] = data;
     return real_cudaHostRegister(data, size, flags);
 }
 
