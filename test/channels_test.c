@@ -210,7 +210,7 @@ START_TEST(bad_arguments_are_named)
     cvg_mat_release(&planes[1]);
     ASSERT_FAILS(cvg_merge(planes, 2, &frame, NULL), bad, "planes[1]: plane is empty");
     ASSERT_OK(cvg_mat_wrap(frame.data, 0, 4, 6, CVG_8U, 1, CVG_MEMORY_HOST, &planes[1]));
-    ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "a plane overlaps frame");
+    ASSERT_FAILS(cvg_split(&frame, planes, 2, NULL), bad, "planes[1]: plane overlaps frame");
     ASSERT_FAILS(cvg_extract_channel(&frame, 2, &planes[0], NULL), bad, "channel 2");
     ASSERT_FAILS(cvg_insert_channel(&frame, &frame, 0, NULL), bad, "2 channels");
     ASSERT_FAILS(cvg_merge_planar(&planes[0], 3, &frame, NULL), bad, "multiple of 3");

@@ -1,6 +1,6 @@
 /* The walk that both tensor-core engines share. A thread block loads a tile 256 bytes wide, with
  * its halo and borders, into shared memory. Each warp then goes down 64 bytes of it, 16 rows a
- * step, treating an interleaved row as inside bytes whose neighbours lie a pixel apart. */
+ * step, treating an interleaved row as single bytes whose neighbours lie a pixel apart. */
 #ifndef CVG_CUDA_FILTER_BYTE_TILE_CUH
 #define CVG_CUDA_FILTER_BYTE_TILE_CUH
 
@@ -297,7 +297,7 @@ struct strip_writer {
     }
 };
 
-/* A Products is made from the plan, has HALO chunks on each side and EXTRA_ROWS below, and its
+/* A Products type is made from the plan, has HALO chunks on each side and EXTRA_ROWS below, and its
  * run() takes the strip's first input byte, halo included, and the writer.
  *
  * Do not cap the registers: ptxas 13.0 has lost operands of mma when made to spill here. */

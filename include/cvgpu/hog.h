@@ -98,8 +98,7 @@ CVG_API cvg_status cvg_hog_descriptors_batch(const cvg_hog *hog, const cvg_mat *
                                              cvg_hog_order order, cvg_mat *descriptors,
                                              cvg_stream *stream);
 
-/* cvg_hog_descriptors, from the result of cvg_hog_blocks. Each location has to be a block's corner.
- */
+/* cvg_hog_descriptors, from the result of cvg_hog_blocks. Each location is a block's corner. */
 CVG_API cvg_status cvg_hog_descriptors_from_blocks(const cvg_hog *hog, const cvg_mat *blocks,
                                                    const cvg_point *locations, int count,
                                                    cvg_hog_order order, cvg_mat *descriptors,

@@ -10,8 +10,7 @@ typedef struct spare_block {
     struct spare_block *next;
 } spare_block;
 
-/* The pages are the process's, not CUDA's, so they outlive a cudaDeviceReset and are locked again.
- */
+/* The pages are the process's, not CUDA's, so they outlive a cudaDeviceReset. */
 static spare_block *spares;
 static pthread_mutex_t spares_lock = PTHREAD_MUTEX_INITIALIZER;
 

@@ -15,8 +15,7 @@ cvg_status cvg_load_model_file(const char *path,
                                cvg_status (*parse)(void *context, const char *bytes, size_t size),
                                void *context);
 
-/* The file takes its name only when it is complete. `write` need not check the stream for errors.
- */
+/* The file takes its name only when it is complete. `write` need not check for errors. */
 cvg_status cvg_save_model_file(const char *path,
                                cvg_status (*write)(const void *context, FILE *file),
                                const void *context);

@@ -1,8 +1,7 @@
 /* The taps of the float engines: for each channel, its kernel laid into the common footprint. */
 #include "filter/handle.h"
 
-/* In taps. A separable kernel's column follows its row, and one identity row follows all channels.
- */
+/* In taps. A separable kernel's column follows its row, and an identity row comes last. */
 typedef struct tap_layout {
     int row_length, channel_stride;
     size_t identity, tap_bytes;

@@ -20,8 +20,7 @@ static void add_suites(void)
 
 int main(void)
 {
-    /* Streams that share one of the GPU's 8 queues hold each other up, which would pass for a wait.
-     */
+    /* Streams that share one of the GPU's 8 queues hold each other up, as a wait would. */
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32", false);
     watch_opencv();
     describe_jobs();
