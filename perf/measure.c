@@ -5,7 +5,7 @@
 
 #include "perf.h"
 
-enum { LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = MOST_ROUNDS, CPU_ROUNDS = 5 };
+enum { LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = MOST_ROUNDS, CPU_ROUNDS = 6 };
 
 typedef struct bench {
     const job *work;
@@ -113,10 +113,9 @@ static double time_contender(const bench *on, const contender *who, const frame_
         return NAN;
     if (expected)
         check_answer(on, who, state, expected);
-    const bool on_cpu = cvg_stream_device(on->stream) == CVG_DEVICE_CPU;
-    const bool singly = on_cpu || is_detection(on->work);
+    const bool singly = is_detection(on->work);
     const int calls = singly ? 1 : on->set_count > LEAST_CALLS ? on->set_count : LEAST_CALLS;
-    const int rounds = on_cpu ? CPU_ROUNDS : singly ? DETECTIONS : ROUNDS;
+    const int rounds = singly ? DETECTIONS : ROUNDS;
     const double time =
         time_calls(call_contender, &(trial){on, who, state}, calls, rounds, on->stream);
     who->destroy(state);
@@ -152,6 +151,27 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
     free(on.sets);
 }
 
+/* Other programs slow a CPU for seconds on end, so the two take turns and each keeps its best. */
+static void time_on_cpu(const job *work, cvg_stream *stream, const frame_set *expected,
+                        timings *times)
+{
+    frame_set set = copy_set(work, expected, CVG_MEMORY_HOST);
+    const bench on = {work, stream, &set, 1};
+    trial trials[] = {{&on, &ours, ours.create(work, stream)},
+                      {&on, &opencv_cpu, opencv_cpu.create(work, stream)}};
+    double *const best[] = {&times->ours_cpu, &times->opencv_cpu};
+    check_answer(&on, &ours, trials[0].state, expected);
+    for (int turn = 0; turn < 2 * CPU_ROUNDS; turn++) {
+        const double start = microseconds();
+        call_contender(&trials[turn % 2], 0);
+        *best[turn % 2] = fmin(*best[turn % 2], microseconds() - start);
+    }
+    times->cpu_engine = cvg_stream_engine(stream);
+    for (int i = 0; i < 2; i++)
+        trials[i].who->destroy(trials[i].state);
+    release_set(&set);
+}
+
 timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu)
 {
     const cvg_rect area = {0, 0, size.width - work->misaligned, size.height};
@@ -167,14 +187,8 @@ timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu
     timings times = {NAN, NAN, NAN, NAN, NAN, NAN, .box_count = expected.box_count};
     if (gpu)
         time_on_gpu(work, gpu, &expected, &times);
-    if (cpu) {
-        frame_set set = copy_set(work, &expected, CVG_MEMORY_HOST);
-        const bench on = {work, cpu, &set, 1};
-        times.ours_cpu = time_contender(&on, &ours, &expected);
-        times.cpu_engine = cvg_stream_engine(cpu);
-        times.opencv_cpu = time_contender(&on, &opencv_cpu, NULL);
-        release_set(&set);
-    }
+    if (cpu)
+        time_on_cpu(work, cpu, &expected, &times);
     opencv_cpu.destroy(oracle);
     release_set(&expected);
     return times;

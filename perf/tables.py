@@ -94,7 +94,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="only fail if a page is out of date")
     checking = parser.parse_args().check
-    gpu, cpu = (read_run(ROOT / "perf/results" / name) for name in ("h200.md", "cpu.md"))
+    gpu, cpu = (read_run(ROOT / "perf/results" / name) for name in ("h100.md", "cpu.md"))
     parts = {
         "headlines": headlines(gpu),
         "machines": [f"- GPU rows: {gpu.machine}", f"- CPU rows: {cpu.machine}"],
