@@ -51,7 +51,6 @@ CVG_GPU_ONLY int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_
  * matrices are stored as the lanes of a warp hold them, 16 bytes a lane: see tensor_taps.c. */
 typedef struct cvg_tensor_taps {
     const void *fragments;
-    bool separable;
     int halo;     /* reach to either side: in 16 bytes if separable, else in 8 */
     int depth;    /* input rows for an output: in groups of 16 if separable, else in pairs */
     int digits;   /* bytes in a tap. They are signed, except for a separable kernel's only one. */

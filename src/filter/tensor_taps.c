@@ -122,8 +122,7 @@ static int make_separable(const cvg_filter_spec *spec, cvg_tensor_form *form, fr
     const cvg_taps *const taps = &spec->taps[spec->lead];
     const int channels = spec->params.channels;
     const int reach = reach_in_bytes(spec, form);
-    form->taps = (cvg_tensor_taps){.separable = true,
-                                   .halo = reach <= 16   ? 1
+    form->taps = (cvg_tensor_taps){.halo = reach <= 16   ? 1
                                            : reach <= 32 ? 2
                                                          : 4,
                                    .depth = taps->height <= 17 ? 2 : 3};

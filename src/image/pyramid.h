@@ -21,7 +21,7 @@ typedef struct cvg_level {
 
 CVG_INLINE size_t cvg_level_step(const cvg_level *level, int channels)
 {
-    return ((size_t)level->width * channels + 31) / 32 * 32;
+    return cvg_align((size_t)level->width * channels, 32);
 }
 
 CVG_INLINE cvg_mat cvg_level_image(const cvg_level *level, const cvg_mat *frame, uint8_t *pixels)

@@ -48,7 +48,7 @@ static void repeat_job(worker *self, int index, cvg_stream *stream)
         close_job(&opened);
 }
 
-/* Four threads start at each of four locations in the table. One of the four has a null stream. */
+/* Four threads start at each of four places in the table. One of the four has a null stream. */
 static void *work(void *argument)
 {
     worker *const self = argument;

@@ -10,7 +10,7 @@ CVG_BEGIN_C
 cvg_hog_params hog_params(void);
 cvg_hog *make_hog(cvg_hog_params params);
 
-/* Any geometry, or the dalal_triggs one with any window, stride and padding. OpenCV can run it. */
+/* Any geometry, or Dalal and Triggs' with any window, stride and padding. OpenCV can run it. */
 cvg_hog_params random_hog_params(bool dalal_triggs);
 
 /* A real area that holds a few windows, in a parent. */
