@@ -7,6 +7,9 @@
 /* For one value, on a thread with AVX2. A box has running sums, and a large 2D kernel a DFT. */
 static double nanoseconds_of(const cvg_filter_spec *spec, const cvg_taps *taps)
 {
+    if (cvg_suits_short_sums(spec))
+        return 0.1 + 0.04 * (double)cvg_depth_bytes(spec->params.out_depth) +
+               0.015 * (taps->separable ? taps->width + taps->height : taps->width * taps->height);
     if (taps->box)
         return spec->params.depth == CVG_8U ? 0.6 : 1.5;
     const double a_tap = spec->wide ? 0.125 : 0.05;

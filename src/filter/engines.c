@@ -116,11 +116,17 @@ static int launch_general(const void *plan, void *stream)
                                              : launch_one_pass(plan, stream);
 }
 
+static bool has_short_sums(const void *plan)
+{
+    return cvg_suits_short_sums(&filter_of(plan)->spec);
+}
+
 const cvg_engine cvg_filter_engines[] = {
     {"tensor-separable", has_separable_fragments, .on_gpu = launch_tensor_separable},
     {"tensor-dense", has_dense_fragments, .on_gpu = launch_tensor_dense},
     {"float-separable", is_narrow_and_separable, .on_gpu = launch_one_pass},
     {"float-general", .on_gpu = launch_general, .scratch_bytes = bytes_between_passes},
+    {"short-sums", has_short_sums, .on_cpu = cvg_add_short_sums},
     {"box-runs", cvg_is_large_box, .on_cpu = cvg_sum_boxes},
     {"opencv", .on_cpu = cvg_filter_with_imgproc},
     {}};

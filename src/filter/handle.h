@@ -60,6 +60,8 @@ extern const cvg_engine cvg_filter_engines[];
 
 /* The CPU's engines, and the frame with as much of its parent as they read. */
 cvg_mat cvg_filter_image(const cvg_filter_plan *plan);
+bool cvg_suits_short_sums(const cvg_filter_spec *spec);
+cvg_status cvg_add_short_sums(const void *given);
 bool cvg_is_large_box(const void *given);
 cvg_status cvg_sum_boxes(const void *given);
 cvg_status cvg_filter_with_imgproc(const void *given);

@@ -216,7 +216,8 @@ bool try_gaussian_blur(const FilterJob &job, Mat &dst)
 // kernel's reach again.
 void filter_in_stripes(const FilterJob &job, Mat &dst)
 {
-    constexpr int least_pixels = 1 << 17;
+    const int terms = job.taps.box ? 0 : std::max(job.area_2d(), job.taps.width + job.taps.height);
+    const int least_pixels = (1 << 20) / (std::max(terms, 8) * dst.channels());
     const int least_rows = std::max(job.taps.height, least_pixels / dst.cols);
     const int for_cache = dst.rows / std::max(least_rows, 64 * (job.taps.height - 1));
     const int threads = cvg_opencv_threads();
