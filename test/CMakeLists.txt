@@ -36,7 +36,8 @@ if(CVGPU_OLD_CASCADES)
 endif()
 
 # What the tests and the perf suite share.
-add_library(cvgpu-oracle STATIC oracle/filter.cpp oracle/mats.cpp oracle/storage.cpp support/data.c)
+add_library(cvgpu-oracle STATIC oracle/filter.cpp oracle/rank.cpp oracle/image.cpp oracle/mats.cpp
+            oracle/storage.cpp support/data.c)
 target_include_directories(cvgpu-oracle PUBLIC .)
 target_compile_definitions(cvgpu-oracle PRIVATE DEFAULT_DATA_FOLDER="${data}")
 target_link_libraries(cvgpu-oracle PUBLIC cvgpu opencv_core m PRIVATE opencv_imgproc)
@@ -55,7 +56,8 @@ endif()
 
 add_executable(cvgpu-tests main.c mat_test.c stream_test.c struct_test.c hog_test.c hog_window_test.c
                hog_file_test.c filter_test.c filter_sweep_test.c filter_extreme_test.c channels_test.c
-               cascade_test.c cascade_file_test.c haar_node_test.c batch_test.c interop_test.cpp)
+               rank_test.c image_test.c cascade_test.c cascade_file_test.c haar_node_test.c
+               batch_test.c interop_test.cpp)
 target_link_libraries(cvgpu-tests PRIVATE cvgpu-test-support Threads::Threads ZLIB::ZLIB)
 if(CVGPU_HAVE_CUDA)
     target_sources(cvgpu-tests PRIVATE cuda_test.cu)

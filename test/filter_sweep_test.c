@@ -3,11 +3,6 @@
 
 static const cvg_depth depths[] = {CVG_8U, CVG_16U, CVG_16S, CVG_32S, CVG_32F, CVG_64F};
 
-static bool one_in(int count)
-{
-    return random_int(1, count) == 1;
-}
-
 static cvg_filter_params random_params(cvg_depth depth, cvg_depth out_depth, int channels)
 {
     cvg_filter_params params = filter_params(depth, channels);
@@ -20,26 +15,6 @@ static cvg_filter_params random_params(cvg_depth depth, cvg_depth out_depth, int
     for (int channel = 0; channel < channels && one_in(2); channel++)
         params.border_value[channel] = random_int(-20, 300);
     return params;
-}
-
-/* Integers over their whole range, and floats within a few thousand. */
-static cvg_mat random_frame(cvg_depth depth, int channels)
-{
-    cvg_margins roi = {0};
-    if (one_in(2))
-        roi = (cvg_margins){random_int(0, 2) * random_int(0, 16), random_int(0, 5),
-                            random_int(0, 9), random_int(0, 5)};
-    const int widths[] = {random_int(1, 8), random_int(9, 200),
-                          256 * random_int(1, 2) / channels + random_int(-6, 6),
-                          16 * random_int(1, 20)};
-    const int cols = roi.left + widths[random_int(0, 3)] + roi.right;
-    const int rows = roi.top + (one_in(4) ? random_int(1, 4) : random_int(5, 75)) + roi.bottom;
-    cvg_mat bits = random_mat(rows, cols, depth < CVG_32F ? depth : CVG_16S, channels);
-    if (depth < CVG_32F)
-        return inset(bits, roi);
-    const cvg_mat floats = with_depth(&bits, depth, 0.1, 0);
-    cvg_mat_release(&bits);
-    return inset(floats, roi);
 }
 
 static cvg_mat run_in_random_layouts(const cvg_filter_params *params, const cvg_kernel *kernels,

@@ -21,6 +21,8 @@ void add_video_suite(void);
 void add_filter_suite(void);
 void add_filter_sweep_suite(void);
 void add_filter_extreme_suite(void);
+void add_rank_suite(void);
+void add_image_suite(void);
 void add_channels_suite(void);
 void add_haar_node_suite(void);
 void add_cascade_file_suite(void);

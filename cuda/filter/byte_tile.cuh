@@ -37,7 +37,7 @@ struct tile_plan {
 template <int FRAMES>
 struct tile_grid {
     tile_plan plan;
-    item_grid<cvg_filter_frame, FRAMES> frames;
+    item_grid<cvg_frame_pair, FRAMES> frames;
 };
 
 static __host__ __device__ int tiles_across(const cvg_mat &mat)
@@ -311,7 +311,7 @@ __launch_bounds__(TILE_THREADS, blocks_an_sm(0, 2)) void filter_bytes(const tile
     const int warp = threadIdx.x / WARP;
     const tile_plan &plan = grid.plan;
     int index;
-    const cvg_filter_frame &frame = grid.frames.find_item(index);
+    const cvg_frame_pair &frame = grid.frames.find_item(index);
     const cvg_mat &dst = frame.dst;
     const int tile_x = (unsigned)index % tiles_across(dst) * TILE_BYTES;
     const int y = (unsigned)index / tiles_across(dst) * plan.steps * STEP_ROWS;
@@ -342,7 +342,7 @@ __launch_bounds__(TILE_THREADS, blocks_an_sm(0, 2)) void filter_bytes(const tile
 struct tensor_job {
     const cvg_filter_pass &pass;
     const cvg_tensor_taps &taps;
-    cvg_filter_frames frames;
+    cvg_frame_pairs frames;
     void *stream;
 };
 
@@ -371,7 +371,7 @@ static int launch_frames(const tensor_job &job)
         plan.delta[i] = (float)pass.delta[i];
     }
     const auto blocks = [&](int steps) {
-        return grid.frames.share_out([&](const cvg_filter_frame &frame) {
+        return grid.frames.share_out([&](const cvg_frame_pair &frame) {
             return (size_t)tiles_across(frame.dst) *
                    cvg_ceil_div(frame.dst.rows, steps * STEP_ROWS);
         });

@@ -20,7 +20,7 @@ struct float_plan {
     cvg_size block;          /* of taps */
 };
 
-struct float_frame : cvg_filter_frame {
+struct float_frame : cvg_frame_pair {
     const char *original;
     size_t original_step;
     int tiles_across;
@@ -344,14 +344,14 @@ static __global__ __launch_bounds__(
 }
 
 template <typename Form, int FRAMES>
-static int launch_frames(const float_plan &plan, cvg_filter_frames frames, size_t shared_bytes,
+static int launch_frames(const float_plan &plan, cvg_frame_pairs frames, size_t shared_bytes,
                          void *stream)
 {
     float_grid<FRAMES> grid;
     grid.plan = plan;
     grid.frames.count = cvg_min(frames.count, FRAMES);
     for (int i = 0; i < grid.frames.count; i++) {
-        const cvg_filter_frame &frame = frames.items[i];
+        const cvg_frame_pair &frame = frames.items[i];
         const cvg_mat &original = plan.original ? *plan.original : frame.src;
         grid.frames.items[i] = {frame, (const char *)original.data, original.step,
                                 cvg_ceil_div(frame.dst.cols, plan.tile_cols)};
@@ -363,7 +363,7 @@ static int launch_frames(const float_plan &plan, cvg_filter_frames frames, size_
 }
 
 template <typename Form>
-static int launch_form(float_plan &plan, cvg_filter_frames frames, void *stream)
+static int launch_form(float_plan &plan, cvg_frame_pairs frames, void *stream)
 {
     const cvg_footprint box = plan.pass.footprint;
     const size_t row_bytes = Form::PITCH * sizeof(typename Form::Sum);
@@ -383,18 +383,18 @@ static int launch_form(float_plan &plan, cvg_filter_frames frames, void *stream)
 }
 
 template <typename Sum, bool SEPARABLE>
-static int launch_channels(float_plan &plan, cvg_filter_frames frames, void *stream)
+static int launch_channels(float_plan &plan, cvg_frame_pairs frames, void *stream)
 {
-    static int (*const forms[])(float_plan &, cvg_filter_frames, void *) = {
+    static int (*const forms[])(float_plan &, cvg_frame_pairs, void *) = {
         launch_form<float_form<Sum, 1, SEPARABLE>>, launch_form<float_form<Sum, 2, SEPARABLE>>,
         launch_form<float_form<Sum, 3, SEPARABLE>>, launch_form<float_form<Sum, 4, SEPARABLE>>};
     return forms[frames.items->src.channels - 1](plan, frames, stream);
 }
 
 int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
-                            cvg_filter_frames frames, const cvg_mat *original, void *stream)
+                            cvg_frame_pairs frames, const cvg_mat *original, void *stream)
 {
-    static int (*const forms[2][2])(float_plan &, cvg_filter_frames, void *) = {
+    static int (*const forms[2][2])(float_plan &, cvg_frame_pairs, void *) = {
         {launch_channels<float, false>, launch_channels<float, true>},
         {launch_channels<double, false>, launch_channels<double, true>}};
     float_plan plan = {*pass, *taps, original, 0, {}};

@@ -9,7 +9,7 @@ enum { THREADS = 128 };
 
 struct means_plan {
     cvg_filter_pass pass;
-    cvg_filter_frame frame;
+    cvg_frame_pair frame;
     int first, count; /* of a row's bytes */
 };
 
@@ -40,7 +40,7 @@ static __global__ __launch_bounds__(THREADS) void redo_last_means(const means_pl
             (uint8_t)__double2int_rn(cvg_box_mean(sum, plan.pass.scale[channel], false));
 }
 
-int cvg_launch_last_means(const cvg_filter_pass *pass, const cvg_filter_frame *frame, void *stream)
+int cvg_launch_last_means(const cvg_filter_pass *pass, const cvg_frame_pair *frame, void *stream)
 {
     const int first = cvg_means_in_floats(&frame->dst);
     const int count = frame->dst.cols * frame->dst.channels - first;

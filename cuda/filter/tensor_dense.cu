@@ -90,7 +90,7 @@ static int launch_height(const tensor_job &job)
 }
 
 int cvg_launch_tensor_dense(const cvg_filter_pass *pass, const cvg_tensor_taps *taps,
-                            cvg_filter_frames frames, void *stream)
+                            cvg_frame_pairs frames, void *stream)
 {
     const tensor_job job = {*pass, *taps, frames, stream};
     return taps->depth == 2   ? launch_height<2>(job)

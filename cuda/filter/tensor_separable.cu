@@ -150,7 +150,7 @@ static int launch_size(const tensor_job &job)
 }
 
 int cvg_launch_tensor_separable(const cvg_filter_pass *pass, const cvg_tensor_taps *taps,
-                                cvg_filter_frames frames, void *stream)
+                                cvg_frame_pairs frames, void *stream)
 {
     const tensor_job job = {*pass, *taps, frames, stream};
     static int (*const sizes[3][2])(const tensor_job &) = {{launch_size<1, 2>, launch_size<1, 3>},

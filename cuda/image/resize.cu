@@ -1,115 +1,352 @@
-/* A frame's resized copies, with the bits of INTER_LINEAR_EXACT. */
-#include "core/grid.cuh"
-#include "image/patches.cuh"
-#include "image/pyramid.h"
+/* cv::resize. A thread keeps the taps of its columns and walks down a few rows, whose taps its
+ * thread block shares. A row is taken as values, whatever its channels. */
+#include "core/frames.cuh"
+#include "image/exact_taps.cuh"
+#include "image/resize.h"
+#include "image/values.cuh"
 
-/* A sample and its neighbour's weight in 256ths. A frame that is resized is at least 2x2. */
-struct __align__(8) resize_tap {
-    int index, weight;
-};
-
-static __device__ resize_tap find_tap(int target, double ratio, int length)
-{
-    const double position = cvg_product64(ratio, target + 0.5) - 0.5;
-    const int index = __double2int_rd(position);
-    if (index < 0)
-        return {0, 0};
-    if (index >= length - 1)
-        return {length - 2, 256};
-    return {index, __double2int_rn(256 * (position - index))};
-}
+constexpr int THREADS = 128, MOST_ROWS = 16;
 
 struct resize_plan {
-    cvg_mat frame;
-    uint8_t *pixels;
-    item_grid<cvg_level, CVG_LEVELS_A_LAUNCH> grid;
+    int rows;  /* of a thread block */
+    int lanes; /* that share an average: 1 or a warp */
 };
 
-/* A row's sums in 256ths: one for grey, or blue and red in 16 bits each, and green. */
-static __device__ __forceinline__ uint2 blend_across(const uint8_t *pixel, uint32_t left,
-                                                     uint32_t right)
+template <int CAPACITY>
+using resize_grid = with_frames<resize_plan, cvg_resizing, CAPACITY>;
+using resize_kernels = kernel_pair<resize_plan, cvg_resizing>;
+
+template <typename Value>
+static __device__ __forceinline__ Value rounded(float value)
 {
-    return make_uint2(left * __ldg(pixel) + right * __ldg(pixel + 1), 0);
+    if constexpr (std::is_same_v<Value, float>)
+        return value;
+    constexpr int low = std::is_signed_v<Value> ? INT16_MIN : 0;
+    return (Value)max(min(__float2int_rn(value), low + (1 << 8 * min((int)sizeof(Value), 2)) - 1),
+                      low);
 }
 
-static __device__ __forceinline__ uint2 blend_across(const uint32_t *pixel, uint32_t left,
-                                                     uint32_t right)
+static __host__ __device__ int blocks_across(const cvg_mat &dst, int values_a_block)
 {
-    const uint32_t first = __ldg(pixel), second = __ldg(pixel + 1);
-    return make_uint2(left * (first & 0xFF00FF) + right * (second & 0xFF00FF),
-                      left * __byte_perm(first, 0, 0x4441) +
-                          right * __byte_perm(second, 0, 0x4441));
+    return cvg_ceil_div(dst.cols * dst.channels, values_a_block);
 }
 
-struct __align__(16) row_tap {
-    size_t offset;
-    uint32_t upper, lower;
+/* Two samples and their weights. The three ways to blend follow. */
+template <typename Weight>
+struct __align__(16) sample_pair {
+    int first, second;
+    Weight weights[2];
+};
 
-    /* The result is byte 2. */
-    __device__ __forceinline__ uint32_t blend(uint32_t above, uint32_t below) const
+template <typename Value>
+struct pick {
+    using tap = sample_pair<int>;
+    enum { READS_PAIRS = false };
+
+    static __device__ tap find(const cvg_resizing &, cvg_resize_axis axis, int target, int length,
+                               bool)
     {
-        return upper * above + (lower * below + (1 << 15));
+        const int index = min(__double2int_rd(target * axis.ratio), length - 1);
+        return {index, index, {}};
     }
 };
 
-template <typename Pixel>
-static __global__ __launch_bounds__(THREADS) void resize_levels(const resize_plan plan)
-{
-    __shared__ row_tap row_taps[BLOCK_ROWS];
-    const cvg_mat &frame = plan.frame;
-    int patch;
-    const cvg_level level = plan.grid.find_item(patch);
-    const int2 origin = patch_origin(patch, level.width);
-    const int x = origin.x + threadIdx.x;
-    if (threadIdx.x < BLOCK_ROWS) {
-        const resize_tap down = find_tap(origin.y + threadIdx.x, level.ratio_y, frame.rows);
-        row_taps[threadIdx.x] = {down.index * frame.step, 256U - down.weight,
-                                 (uint32_t)down.weight};
+template <typename Value>
+struct blend {
+    using Weight = std::conditional_t<sizeof(Value) == 1, int, float>;
+    using tap = sample_pair<Weight>;
+    enum { READS_PAIRS = true };
+
+    /* Past the first or last row, OpenCV keeps the weights and repeats the row. */
+    static __device__ tap find(const cvg_resizing &frame, cvg_resize_axis axis, int target,
+                               int length, bool is_row)
+    {
+        float share = (float)(cvg_product64(target + 0.5, axis.ratio) - 0.5);
+        int index = __float2int_rd(share);
+        share -= index;
+        if (frame.method == CVG_BLEND_EDGES) {
+            index = __double2int_rd(target * axis.ratio);
+            share = (float)(target + 1 - cvg_product64(index + 1, axis.factor));
+            share = share <= 0 ? 0 : share - floorf(share);
+        }
+        if (!is_row && (index < 0 || index >= length - 1)) {
+            share = 0;
+            index = max(index, 0);
+        }
+        const int first = max(min(index, length - 1), 0),
+                  second = max(min(index + 1, length - 1), 0);
+        if constexpr (sizeof(Value) == 1)
+            return {
+                first, second, {__float2int_rn((1 - share) * 2048), __float2int_rn(share * 2048)}};
+        else
+            return {first, second, {1 - share, share}};
     }
-    const resize_tap across = find_tap(x, level.ratio_x, frame.cols);
+
+    static __device__ __forceinline__ Weight across(tap x, Value left, Value right)
+    {
+        if constexpr (sizeof(Value) == 1)
+            return (left * x.weights[0] + right * x.weights[1]) >> 4;
+        else /* a last column that is infinite stays so */
+            return x.first == x.second
+                       ? left
+                       : cvg_product(left, x.weights[0]) + cvg_product(right, x.weights[1]);
+    }
+
+    static __device__ __forceinline__ Value down(tap y, Weight above, Weight below)
+    {
+        if constexpr (sizeof(Value) == 1)
+            return (__umulhi(above, y.weights[0] << 16) + __umulhi(below, y.weights[1] << 16) +
+                    2) >>
+                   2;
+        else
+            return rounded<Value>(cvg_product(above, y.weights[0]) +
+                                  cvg_product(below, y.weights[1]));
+    }
+};
+
+template <typename Value>
+struct blend_exactly {
+    using Sum = std::conditional_t<sizeof(Value) == 1, int, int64_t>;
+    using tap = sample_pair<int>;
+    enum { READS_PAIRS = true, BITS = 8 * sizeof(Value) };
+
+    static __device__ tap find(const cvg_resizing &, cvg_resize_axis axis, int target, int length,
+                               bool)
+    {
+        const exact_tap found = find_exact_tap(target, axis.ratio, length, 1 << BITS);
+        return {max(found.index, 0),
+                min(found.index + 1, length - 1),
+                {(1 << BITS) - found.weight, found.weight}};
+    }
+
+    static __device__ __forceinline__ Sum across(tap x, Value left, Value right)
+    {
+        return (Sum)left * x.weights[0] + (Sum)right * x.weights[1];
+    }
+
+    static __device__ __forceinline__ Value down(tap y, Sum above, Sum below)
+    {
+        return (Value)((above * y.weights[0] + below * y.weights[1] + ((Sum)1 << (2 * BITS - 1))) >>
+                       2 * BITS);
+    }
+};
+
+/* A thread makes one word of each row. */
+template <int CAPACITY, typename Value, typename Method>
+static __global__ __launch_bounds__(THREADS) void sample(const resize_grid<CAPACITY> grid)
+{
+    constexpr int VALUES = 4 / sizeof(Value), BATCH = 4;
+    using tap = Method::tap;
+    __shared__ tap row_taps[MOST_ROWS];
+    int block;
+    const cvg_resizing &frame = grid.frames.find_item(block);
+    const cvg_mat &src = frame.src, &dst = frame.dst;
+    const int across = blocks_across(dst, THREADS * VALUES);
+    const int first = (block % across * THREADS + threadIdx.x) * VALUES;
+    const int top = block / across * grid.plan.rows;
+    const int rows = min(grid.plan.rows, dst.rows - top);
+    if (threadIdx.x < MOST_ROWS)
+        row_taps[threadIdx.x] =
+            Method::find(frame, frame.y, top + min((int)threadIdx.x, rows - 1), src.rows, true);
+    tap column_taps[VALUES];
+    int x = first / dst.channels, channel = first - x * dst.channels;
+#pragma unroll
+    for (tap &each : column_taps) {
+        each = Method::find(frame, frame.x, min(x, dst.cols - 1), src.cols, false);
+        each.first = each.first * src.channels + channel;
+        each.second = each.second * src.channels + channel;
+        if (++channel == dst.channels)
+            channel = 0, x++;
+    }
     __syncthreads();
     await_earlier_work();
-    if (x >= level.width)
-        return;
-
-    const char *const upper = (const char *)((const Pixel *)frame.data + across.index);
-    const char *const lower = upper + frame.step;
-    const cvg_mat image = cvg_level_image(&level, &frame, plan.pixels);
-    char *const out = (char *)((Pixel *)image.data + x) + origin.y * image.step;
-    const int rows = min(BLOCK_ROWS, level.height - origin.y);
-    enum { BATCH = 8 };
+    const int valid = dst.cols * dst.channels - first;
 #pragma unroll 1
-    for (int first = 0; first < rows; first += BATCH) {
-        uint32_t pixels[BATCH];
+    for (int done = 0; done < rows && valid > 0; done += BATCH) {
+        value_run<Value, VALUES> results[BATCH];
 #pragma unroll
-        for (int i = 0; i < BATCH; i++) {
-            const row_tap down = row_taps[first + i];
-            const uint2 above = blend_across((const Pixel *)(upper + down.offset),
-                                             256 - across.weight, across.weight);
-            const uint2 below = blend_across((const Pixel *)(lower + down.offset),
-                                             256 - across.weight, across.weight);
-            pixels[i] =
-                sizeof(Pixel) == 1
-                    ? down.blend(above.x, below.x) >> 16
-                    : __byte_perm(__byte_perm(down.blend(above.x & 0xFFFF, below.x & 0xFFFF),
-                                              down.blend(above.y, below.y), 0x62),
-                                  down.blend(above.x >> 16, below.x >> 16), 0x7610);
+        for (int row = 0; row < BATCH; row++) {
+            const tap y = row_taps[done + row];
+            const Value *const above = (const Value *)((char *)src.data + y.first * src.step);
+            const Value *const below = (const Value *)((char *)src.data + y.second * src.step);
+#pragma unroll
+            for (int i = 0; i < VALUES; i++) {
+                const tap at = column_taps[i];
+                const auto along = [&](const Value *line) {
+                    return __ldg(line + (unsigned)at.first);
+                };
+                const auto next = [&](const Value *line) {
+                    return __ldg(line + (unsigned)at.second);
+                };
+                if constexpr (Method::READS_PAIRS)
+                    results[row].set(i,
+                                     Method::down(y, Method::across(at, along(above), next(above)),
+                                                  Method::across(at, along(below), next(below))));
+                else
+                    results[row].set(i, along(above));
+            }
         }
 #pragma unroll
-        for (int i = 0; i < BATCH; i++)
-            if (first + i < rows)
-                *(Pixel *)(out + (size_t)(first + i) * (uint32_t)image.step) = pixels[i];
+        for (int row = 0; row < BATCH; row++)
+            if (done + row < rows)
+                results[row].write(
+                    (Value *)((char *)dst.data + (top + done + row) * dst.step) + first, valid);
     }
 }
 
-int cvg_launch_resize(const cvg_pyramid *pyramid, void *stream)
+/* The samples under one result on an axis, and their shares. */
+struct sample_span {
+    int first, count;
+    float head, middle, tail;
+
+    __device__ __forceinline__ float share(int index) const
+    {
+        return index == count - 1 ? tail : index ? middle : head;
+    }
+};
+
+template <bool WHOLE>
+static __device__ sample_span find_span(int target, double ratio, int length)
 {
-    resize_plan plan;
-    plan.frame = pyramid->frame;
-    plan.pixels = pyramid->pixels;
-    plan.grid.fill(pyramid->levels, pyramid->count, LAST_TO_FIRST);
-    const size_t blocks = plan.grid.share_out(
-        [](const cvg_level &level) { return patch_count(level.width, level.height); });
-    return launch(plan.frame.channels == 1 ? resize_levels<uint8_t> : resize_levels<uint32_t>,
-                  blocks, THREADS, 0, plan, stream);
+    const double begin = cvg_product64(target, ratio), end = begin + ratio;
+    if (WHOLE) {
+        const int first = __double2int_rn(begin);
+        return {first, min(__double2int_rn(ratio), length - first), 1, 1, 1};
+    }
+    /* OpenCV leaves out a sample of which a thousandth or less is covered. */
+    const double width = fmin(ratio, length - begin);
+    const int last = min(__double2int_rd(end), length - 1);
+    const int inner = min(__double2int_ru(begin), last);
+    const bool has_head = inner - begin > 1e-3, has_tail = end - last > 1e-3;
+    sample_span span = {inner - has_head, last - inner + has_head + has_tail};
+    span.middle = (float)(1 / width);
+    span.head = has_head ? (float)((inner - begin) / width) : span.middle;
+    span.tail = has_tail       ? (float)(fmin(fmin(end - last, 1.0), width) / width)
+                : last > inner ? span.middle
+                               : span.head;
+    return span;
+}
+
+template <typename Value, typename Sum>
+static __device__ __forceinline__ Value mean_of_cell(const cvg_resizing &frame, Sum sum,
+                                                     int64_t count)
+{
+    const int width = __double2int_rn(frame.x.ratio), height = __double2int_rn(frame.y.ratio);
+    if (count != (int64_t)width * height)
+        return rounded<Value>((float)sum / (float)count);
+    if constexpr (std::is_integral_v<Sum>)
+        if (width == 2 && height == 2 && frame.src.channels != 2)
+            return (Value)((sum + 2) >> 2);
+    return rounded<Value>((float)sum * (1 / (float)count));
+}
+
+/* A thread, or for large areas a warp, makes one value of each row. A lane sums along a row of the
+ * source, and the rows are added in OpenCV's order. */
+template <int CAPACITY, typename Value, bool WHOLE>
+static __global__ __launch_bounds__(THREADS) void average(const resize_grid<CAPACITY> grid)
+{
+    using Sum = std::conditional_t<WHOLE && std::is_integral_v<Value>, long long, float>;
+    __shared__ sample_span row_spans[MOST_ROWS];
+    int block;
+    const cvg_resizing &frame = grid.frames.find_item(block);
+    const cvg_mat &src = frame.src, &dst = frame.dst;
+    const int lanes = grid.plan.lanes;
+    const int across = blocks_across(dst, THREADS / lanes);
+    const int index = block % across * (THREADS / lanes) + threadIdx.x / lanes;
+    const int top = block / across * grid.plan.rows;
+    const int rows = min(grid.plan.rows, dst.rows - top);
+    if (threadIdx.x < rows)
+        row_spans[threadIdx.x] = find_span<WHOLE>(top + threadIdx.x, frame.y.ratio, src.rows);
+    const int x = index / dst.channels, lane = threadIdx.x % lanes;
+    __syncthreads();
+    await_earlier_work();
+    if (x >= dst.cols)
+        return;
+    const sample_span columns = find_span<WHOLE>(x, frame.x.ratio, src.cols);
+    const char *const start =
+        (const char *)((const Value *)src.data + (columns.first - x) * src.channels + index);
+    const int end = row_spans[rows - 1].first + row_spans[rows - 1].count;
+    for (int y = row_spans->first + 1; lanes == 1 && y < end; y++)
+        prefetch_line(start + y * src.step);
+    const auto weighted = [](auto value, float share) -> Sum {
+        if constexpr (WHOLE)
+            return value;
+        else
+            return cvg_product(value, share);
+    };
+    for (int row = 0; row < rows; row++) {
+        const sample_span lines = row_spans[row];
+        Sum sum = 0;
+        for (int done = 0; done < lines.count; done += lanes) {
+            const int line = min(done + lane, lines.count - 1);
+            const Value *const values = (const Value *)(start + (lines.first + line) * src.step);
+            Sum along = 0;
+#pragma unroll 4
+            for (int i = 0; i < columns.count; i++)
+                along += weighted(__ldg(values + i * src.channels), columns.share(i));
+            along = weighted(along, lines.share(line));
+            if (lanes == 1)
+                sum += along;
+            for (int i = 0; lanes > 1 && i < min(lanes, lines.count - done); i++)
+                sum += __shfl_sync(ALL_LANES, along, i);
+        }
+        if (lane == 0)
+            ((Value *)((char *)dst.data + (top + row) * dst.step))[index] =
+                WHOLE ? mean_of_cell<Value>(frame, sum, (int64_t)lines.count * columns.count)
+                      : rounded<Value>(sum);
+    }
+}
+
+template <typename Value>
+static resize_kernels kernels_for(cvg_resize_method method)
+{
+    if (method == CVG_AVERAGE_CELLS)
+        return KERNEL_PAIR(average, Value, true);
+    if (method == CVG_AVERAGE_AREAS)
+        return KERNEL_PAIR(average, Value, false);
+    if constexpr (std::is_integral_v<Value>)
+        if (method == CVG_BLEND_EXACTLY)
+            return KERNEL_PAIR(sample, Value, blend_exactly<Value>);
+    if (method == CVG_PICK)
+        return KERNEL_PAIR(sample, Value, pick<Value>);
+    return KERNEL_PAIR(sample, Value, blend<Value>);
+}
+
+static int lanes_for(const cvg_resizing &frame)
+{
+    return frame.method >= CVG_AVERAGE_CELLS && frame.y.ratio >= 16 ? WARP : 1;
+}
+
+static int launch_alike(const cvg_resizing *frames, int count, void *stream)
+{
+    const cvg_depth depth = frames->src.depth;
+    const auto choose = depth == CVG_8U    ? kernels_for<uint8_t>
+                        : depth == CVG_16U ? kernels_for<uint16_t>
+                        : depth == CVG_16S ? kernels_for<int16_t>
+                                           : kernels_for<float>;
+    const bool averages = frames->method >= CVG_AVERAGE_CELLS;
+    resize_plan plan = {MOST_ROWS, lanes_for(*frames)};
+    const int values = averages ? THREADS / plan.lanes : THREADS * 4 / (int)cvg_depth_bytes(depth);
+    const auto blocks = [&](const cvg_resizing &frame) {
+        return (size_t)blocks_across(frame.dst, values) * cvg_ceil_div(frame.dst.rows, plan.rows);
+    };
+    /* Longer walks pay for their taps, as long as they leave enough blocks. */
+    const size_t enough = (averages ? 16 : 8) * (size_t)multiprocessor_count();
+    while (plan.rows > (averages ? 1 : 4) && blocks(*frames) * count < enough)
+        plan.rows /= 2;
+    return launch_on_frames(choose(frames->method), plan, frames, count, blocks, THREADS, 0,
+                            stream);
+}
+
+int cvg_launch_resize(const cvg_resizing *frames, int count, void *stream)
+{
+    int error = cudaSuccess;
+    for (int first = 0, end = 1; first < count && !error; first = end++) {
+        while (end < count && frames[end].method == frames[first].method &&
+               frames[end].src.depth == frames[first].src.depth &&
+               lanes_for(frames[end]) == lanes_for(frames[first]))
+            end++;
+        error = launch_alike(frames + first, end - first, stream);
+    }
+    return error;
 }

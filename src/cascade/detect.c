@@ -100,7 +100,7 @@ static cvg_detector detector_of(const cvg_cascade *cascade, const cvg_detector_s
                           .frame_name = "frame",
                           .device = cascade->device,
                           .model = cascade->gpu_memory,
-                          .form = params->equalize ? CVG_EQUALIZED_GREY : CVG_GREY,
+                          .form = params->equalize ? CVG_EQUALIZED_GREY : CVG_ONLY_GREY,
                           .rules = {.window = cascade->on_host.programs->window,
                                     .stride = {1, 1},
                                     .cut_to_frame = true,

@@ -114,10 +114,10 @@ static cvg_status plan_frame(cvg_task *task, cvg_frame_form form, detection_plan
     cvg_mat frame = *task->inputs;
     frame.parent = (cvg_margins){};
     plan->converted = (cvg_mat){};
-    if (form >= CVG_GREY
+    if (form >= CVG_ONLY_GREY
             ? frame.channels > 1
             : form == CVG_GREY_OR_COLOUR && task->on_gpu && !cvg_gpu_can_resize(&frame)) {
-        frame.channels = form >= CVG_GREY ? 1 : 4;
+        frame.channels = form >= CVG_ONLY_GREY ? 1 : 4;
         frame = plan->converted = cvg_take_scratch_mat(task, &frame);
     }
     plan->scan = (cvg_scan){.frame = frame};
@@ -171,7 +171,7 @@ static cvg_status scan_frame(const cvg_task *task)
         return CVG_OK;
     CVG_TRY(cvg_task_reads(task, detector->model));
     if (plan->converted.data)
-        CVG_TRY(cvg_convert_colour(task, task->inputs, &plan->converted));
+        CVG_TRY(cvg_convert_frame(task, task->inputs, &plan->converted));
     if (detector->form == CVG_EQUALIZED_GREY)
         CVG_TRY(cvg_equalize(task, &plan->equalize));
     for (int last = 0, first = 0; last < scales->count; last++) {

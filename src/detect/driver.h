@@ -35,7 +35,7 @@ typedef struct cvg_detector_steps {
 typedef enum cvg_frame_form {
     CVG_AS_GIVEN, /* it has one level, itself, and need not be a picture */
     CVG_GREY_OR_COLOUR,
-    CVG_GREY,
+    CVG_ONLY_GREY,
     CVG_EQUALIZED_GREY
 } cvg_frame_form;
 

@@ -13,7 +13,7 @@ cvg_status cvg_detections_keep_frame(cvg_detections *detections, const cvg_task 
     cvg_constants_release(rescan->detector.model);
     rescan->detector = *layout->detector;
     if (rescan->detector.form == CVG_EQUALIZED_GREY)
-        rescan->detector.form = CVG_GREY;
+        rescan->detector.form = CVG_ONLY_GREY;
     memcpy(rescan->arguments, layout->detector->arguments, layout->detector->argument_bytes);
 
     cvg_hit_list *const list = detections->list.data;

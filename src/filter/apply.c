@@ -42,11 +42,12 @@ static cvg_status plan_frames(cvg_task *task)
     plan->filter = task->arguments;
     plan->count = task->count;
     for (int i = 0; i < task->count; i++) {
-        plan->frames[i] = (cvg_filter_frame){task->inputs[i], task->outputs[i]};
+        plan->frames[i] = (cvg_frame_pair){task->inputs[i], task->outputs[i]};
         if (plan->filter->spec.params.isolated)
             plan->frames[i].src.parent = (cvg_margins){};
     }
-    CVG_TRY(cvg_choose_engine(task, cvg_filter_engines, plan));
+    plan->scratch = nullptr;
+    CVG_TRY(cvg_choose_engine(task, plan->filter->engines, plan));
     plan->scratch = task->engine_scratch;
     return CVG_OK;
 }

@@ -230,7 +230,7 @@ bool cvg_is_large_box(const void *given)
     return all_boxes && !cvg_opencv_has_box(spec, &image, plan->frames->dst.rows);
 }
 
-static void keep_channel(const cvg_filter_frame *frame, int channel)
+static void keep_channel(const cvg_frame_pair *frame, int channel)
 {
     const size_t bytes = cvg_depth_bytes(frame->dst.depth);
     for (int y = 0; y < frame->dst.rows; y++)

@@ -14,7 +14,7 @@ static bool is_filtered_depth(cvg_depth depth)
     return (unsigned)depth <= CVG_64F && depth != CVG_8S;
 }
 
-static cvg_status read_params(const cvg_filter_params *given, cvg_filter_params *params)
+cvg_status cvg_read_filter_params(const cvg_filter_params *given, cvg_filter_params *params)
 {
     *params = cvg_filter_defaults(CVG_8U, 0);
     CVG_TRY(cvg_read_params("params", given, params));
@@ -167,11 +167,18 @@ static cvg_status upload_taps(cvg_filter *filter)
     return CVG_OK;
 }
 
-static cvg_status prepare(cvg_filter *filter, const cvg_filter_params *params,
-                          const cvg_kernel *kernels, int count)
+typedef struct linear_arguments {
+    const cvg_filter_params *params;
+    const cvg_kernel *kernels;
+    int count;
+} linear_arguments;
+
+static cvg_status prepare_linear(cvg_filter *filter, const void *given)
 {
-    CVG_TRY(read_params(params, &filter->spec.params));
-    CVG_TRY(read_kernels(kernels, count, &filter->spec));
+    const linear_arguments *const arguments = given;
+    filter->engines = cvg_linear_engines;
+    CVG_TRY(cvg_read_filter_params(arguments->params, &filter->spec.params));
+    CVG_TRY(read_kernels(arguments->kernels, arguments->count, &filter->spec));
     choose_precision(&filter->spec);
     CVG_TRY(plan_pass(&filter->spec, &filter->pass, &filter->floats.separable));
     return filter->spec.params.device == CVG_DEVICE_CPU ? CVG_OK : upload_taps(filter);
@@ -182,11 +189,17 @@ cvg_status cvg_filter_create(const cvg_filter_params *params, const cvg_kernel *
 {
     CVG_REQUIRE(params);
     CVG_REQUIRE(kernels);
+    return cvg_filter_make(prepare_linear, &(linear_arguments){params, kernels, count}, filter);
+}
+
+cvg_status cvg_filter_make(cvg_status (*prepare)(cvg_filter *filter, const void *arguments),
+                           const void *arguments, cvg_filter **filter)
+{
     CVG_REQUIRE(filter);
     cvg_filter *const made = calloc(1, sizeof *made);
     if (!made)
         return cvg_out_of_memory("a filter");
-    const cvg_status status = prepare(made, params, kernels, count);
+    const cvg_status status = prepare(made, arguments);
     if (status == CVG_OK)
         *filter = made;
     else
@@ -205,6 +218,8 @@ void cvg_filter_destroy(cvg_filter *filter)
         return;
     for (int channel = 0; channel < 4; channel++)
         free(filter->spec.taps[channel].values);
+    for (int i = 0; i < filter->rank.window_count; i++)
+        free(filter->rank.windows[i].cells);
     cvg_constants_abandon(filter->gpu_taps);
     free(filter);
 }

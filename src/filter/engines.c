@@ -7,12 +7,6 @@ static const cvg_filter *filter_of(const void *plan)
     return ((const cvg_filter_plan *)plan)->filter;
 }
 
-static cvg_filter_frames frames_of(const void *given)
-{
-    const cvg_filter_plan *const plan = given;
-    return (cvg_filter_frames){plan->frames, plan->count};
-}
-
 static bool has_separable_fragments(const void *plan)
 {
     return filter_of(plan)->tensor_separable.taps.fragments;
@@ -21,7 +15,7 @@ static bool has_separable_fragments(const void *plan)
 static int launch_tensor_separable(const void *plan, void *stream)
 {
     const cvg_tensor_form *const form = &filter_of(plan)->tensor_separable;
-    const cvg_filter_frames frames = frames_of(plan);
+    const cvg_frame_pairs frames = cvg_frames_of(plan);
     int error = cvg_launch_tensor_separable(&form->pass, &form->taps, frames, stream);
     /* At these sizes, floats and doubles round a mean apart only at a half: an even area's. */
     const cvg_footprint box = form->pass.footprint;
@@ -39,7 +33,7 @@ static bool has_dense_fragments(const void *plan)
 static int launch_tensor_dense(const void *plan, void *stream)
 {
     const cvg_tensor_form *const form = &filter_of(plan)->tensor_dense;
-    return cvg_launch_tensor_dense(&form->pass, &form->taps, frames_of(plan), stream);
+    return cvg_launch_tensor_dense(&form->pass, &form->taps, cvg_frames_of(plan), stream);
 }
 
 static bool is_narrow_and_separable(const void *plan)
@@ -51,18 +45,18 @@ static bool is_narrow_and_separable(const void *plan)
 static int launch_one_pass(const void *plan, void *stream)
 {
     const cvg_filter *const filter = filter_of(plan);
-    return cvg_launch_float_filter(&filter->pass, &filter->floats, frames_of(plan), nullptr,
+    return cvg_launch_float_filter(&filter->pass, &filter->floats, cvg_frames_of(plan), nullptr,
                                    stream);
 }
 
 /* The frame with the columns of its parent that the second pass reads, and their sums. */
-static cvg_filter_frame first_pass_of(const cvg_filter_plan *plan)
+static cvg_frame_pair first_pass_of(const cvg_filter_plan *plan)
 {
     const cvg_size reach = {cvg_filter_reach(plan->filter).width, 0};
     const cvg_mat widened = cvg_mat_surroundings(&plan->frames->src, reach);
     cvg_mat sums = widened;
     sums.depth = plan->filter->floats.wide ? CVG_64F : CVG_32F;
-    return (cvg_filter_frame){widened, cvg_mat_laid_out(&sums, plan->scratch)};
+    return (cvg_frame_pair){widened, cvg_mat_laid_out(&sums, plan->scratch)};
 }
 
 static size_t bytes_between_passes(const void *plan)
@@ -80,9 +74,9 @@ static int launch_two_passes(const cvg_filter_plan *plan, void *stream)
     const cvg_filter_pass *const pass = &filter->pass;
     const cvg_mat *const src = &plan->frames->src;
     const cvg_footprint box = pass->footprint;
-    const cvg_filter_frame first = first_pass_of(plan);
+    const cvg_frame_pair first = first_pass_of(plan);
     const cvg_rect area = {src->parent.left - first.src.parent.left, 0, src->cols, src->rows};
-    const cvg_filter_frame second = {cvg_mat_area(&first.dst, area), plan->frames->dst};
+    const cvg_frame_pair second = {cvg_mat_area(&first.dst, area), plan->frames->dst};
     cvg_filter_pass down = *pass;
     cvg_filter_pass along = *pass;
     down.footprint = (cvg_footprint){1, box.height, 0, box.anchor_y};
@@ -104,10 +98,10 @@ static int launch_two_passes(const cvg_filter_plan *plan, void *stream)
     columns.row_stride = 0;
     rows.separable = false;
     const int error =
-        cvg_launch_float_filter(&down, &columns, (cvg_filter_frames){&first, 1}, nullptr, stream);
+        cvg_launch_float_filter(&down, &columns, (cvg_frame_pairs){&first, 1}, nullptr, stream);
     if (error)
         return error;
-    return cvg_launch_float_filter(&along, &rows, (cvg_filter_frames){&second, 1}, src, stream);
+    return cvg_launch_float_filter(&along, &rows, (cvg_frame_pairs){&second, 1}, src, stream);
 }
 
 static int launch_general(const void *plan, void *stream)
@@ -121,7 +115,7 @@ static bool has_short_sums(const void *plan)
     return cvg_suits_short_sums(&filter_of(plan)->spec);
 }
 
-const cvg_engine cvg_filter_engines[] = {
+const cvg_engine cvg_linear_engines[] = {
     {"tensor-separable", has_separable_fragments, .on_gpu = launch_tensor_separable},
     {"tensor-dense", has_dense_fragments, .on_gpu = launch_tensor_dense},
     {"float-separable", is_narrow_and_separable, .on_gpu = launch_one_pass},

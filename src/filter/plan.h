@@ -5,6 +5,7 @@
 
 #include "core/cuda_seam.h"
 #include "image/border.h"
+#include "image/frame_pair.h"
 
 CVG_BEGIN_C
 
@@ -12,15 +13,6 @@ CVG_BEGIN_C
 typedef struct cvg_footprint {
     int width, height, anchor_x, anchor_y;
 } cvg_footprint;
-
-typedef struct cvg_filter_frame {
-    cvg_mat src, dst; /* they do not overlap */
-} cvg_filter_frame;
-
-typedef struct cvg_filter_frames {
-    const cvg_filter_frame *items;
-    int count; /* up to CVG_MOST_TOGETHER */
-} cvg_filter_frames;
 
 typedef struct cvg_filter_pass {
     cvg_footprint footprint;
@@ -46,7 +38,7 @@ typedef struct cvg_float_taps {
 
 /* Kept channels come from `original` if that is not null, which takes a single frame. */
 CVG_GPU_ONLY int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
-                                         cvg_filter_frames frames, const cvg_mat *original,
+                                         cvg_frame_pairs frames, const cvg_mat *original,
                                          void *stream);
 
 /* A row of taps times a row of bytes is a product with a banded matrix, whatever the channels. The
@@ -60,13 +52,13 @@ typedef struct cvg_tensor_taps {
 } cvg_tensor_taps;
 
 CVG_GPU_ONLY int cvg_launch_tensor_separable(const cvg_filter_pass *pass,
-                                             const cvg_tensor_taps *taps, cvg_filter_frames frames,
+                                             const cvg_tensor_taps *taps, cvg_frame_pairs frames,
                                              void *stream);
 CVG_GPU_ONLY int cvg_launch_tensor_dense(const cvg_filter_pass *pass, const cvg_tensor_taps *taps,
-                                         cvg_filter_frames frames, void *stream);
+                                         cvg_frame_pairs frames, void *stream);
 
 /* After those, for a pass with float_means. */
-CVG_GPU_ONLY int cvg_launch_last_means(const cvg_filter_pass *pass, const cvg_filter_frame *frame,
+CVG_GPU_ONLY int cvg_launch_last_means(const cvg_filter_pass *pass, const cvg_frame_pair *frame,
                                        void *stream);
 
 CVG_END_C

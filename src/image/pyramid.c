@@ -33,7 +33,7 @@ cvg_status cvg_make_pyramid(const cvg_task *task, const cvg_pyramid *pyramid)
     if (!pyramid->count)
         return CVG_OK;
     if (task->on_gpu)
-        return cvg_from_cuda(cvg_launch_resize(pyramid, task->cuda), "resizing");
+        return cvg_from_cuda(cvg_launch_pyramid(pyramid, task->cuda), "resizing");
     cvg_mat images[CVG_LEVELS_A_LAUNCH];
     for (int i = 0; i < pyramid->count; i++)
         images[i] = cvg_level_image(&pyramid->levels[i], &pyramid->frame, pyramid->pixels);

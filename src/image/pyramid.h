@@ -57,7 +57,7 @@ typedef struct cvg_pyramid {
 
 struct cvg_task;
 cvg_status cvg_make_pyramid(const struct cvg_task *task, const cvg_pyramid *pyramid);
-CVG_GPU_ONLY int cvg_launch_resize(const cvg_pyramid *pyramid, void *stream);
+CVG_GPU_ONLY int cvg_launch_pyramid(const cvg_pyramid *pyramid, void *stream);
 
 CVG_END_C
 

@@ -15,6 +15,15 @@ cvg_status cvg_opencv_equalize(const cvg_mat *src, const cvg_mat *dst)
     return cvg::guard([&] { cv::equalizeHist(isolated(src), isolated(dst)); });
 }
 
+cvg_status cvg_opencv_resize(const cvg_resize_params *params, const cvg_mat *src,
+                             const cvg_mat *dst)
+{
+    return cvg::guard([&] {
+        cv::resize(isolated(src), isolated(dst), {params->size.width, params->size.height},
+                   params->factor_x, params->factor_y, params->interpolation);
+    });
+}
+
 cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *levels, int count)
 {
     const auto resize = [&](const cv::Range &range) {

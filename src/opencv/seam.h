@@ -5,7 +5,8 @@
 
 #include <stdint.h>
 
-#include <cvgpu/mat.h>
+#include <cvgpu/colour.h>
+#include <cvgpu/resize.h>
 
 CVG_BEGIN_C
 
@@ -63,8 +64,16 @@ void cvg_owner_delete(cvg_owner *owner, bool memory_is_gone);
 
 cvg_status cvg_opencv_copy(const cvg_mat *src, const cvg_mat *dst);
 cvg_status cvg_opencv_equalize(const cvg_mat *src, const cvg_mat *dst);
+cvg_status cvg_opencv_resize(const cvg_resize_params *params, const cvg_mat *src,
+                             const cvg_mat *dst);
 /* The largest level comes first. */
 cvg_status cvg_opencv_resize_exact(const cvg_mat *src, const cvg_mat *levels, int count);
+
+/* colour.cpp: as image/colour.h has it, to any format but NV12, NV21 and YUYV. */
+
+cvg_status cvg_opencv_convert_colour(const cvg_mat *src, const cvg_mat *chroma,
+                                     cvg_pixel_format from, const cvg_mat *dst,
+                                     cvg_pixel_format to);
 
 /* storage.cpp */
 

@@ -15,6 +15,17 @@ void oracle_filter(const cvg_kernel *kernel, const cvg_filter_params *params, co
 cvg_mat oracle_taps(const cvg_kernel *kernel, double *scale);
 int oracle_border_index(int index, int length, cvg_border border);
 
+/* With a wrapped border, or a reflected one round a ROI, this takes only a single pass. */
+void oracle_morphology(const cvg_morphology_params *params, const cvg_mat *src, cvg_mat *dst);
+void oracle_structuring_element(int shape, cvg_size size, cvg_point anchor, cvg_mat *element);
+/* By sorting each window, where cv::medianBlur has no answer. */
+void oracle_median(const cvg_median_params *params, const cvg_mat *src, cvg_mat *dst);
+
+void oracle_resize(const cvg_resize_params *params, const cvg_mat *src, cvg_mat *dst);
+/* False if this OpenCV cannot write that format. */
+bool oracle_convert_colour(const cvg_mat *src, cvg_pixel_format from, cvg_mat *dst,
+                           cvg_pixel_format to);
+
 void oracle_equalize(const cvg_mat *src, cvg_mat *dst);
 void oracle_split(const cvg_mat *frame, cvg_mat *planes);
 void oracle_merge(const cvg_mat *planes, int count, cvg_mat *frame);

@@ -26,6 +26,14 @@ bool next_engine(engine_walk *walk);
  * whichever is more. Integers may differ by 1. Does nothing while planning. */
 void compare_with_general(engine_walk *walk, const cvg_mat *result, double share);
 
+typedef cvg_status frame_call(const void *arguments, const cvg_mat *src, cvg_mat *dst,
+                              cvg_stream *stream);
+
+/* Makes the call on a host frame through the test's memory, in random layouts between guard bytes,
+ * and sometimes in place. A NaN matches a NaN. */
+void assert_every_engine_gives(frame_call *call, const void *arguments, const cvg_mat *frame,
+                               const cvg_mat *expected, double tolerance);
+
 CVG_END_C
 
 #endif

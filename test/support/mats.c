@@ -19,6 +19,25 @@ cvg_mat inset(cvg_mat parent, cvg_margins margins)
     return parent;
 }
 
+cvg_mat random_frame(cvg_depth depth, int channels)
+{
+    cvg_margins roi = {0};
+    if (one_in(2))
+        roi = (cvg_margins){random_int(0, 2) * random_int(0, 16), random_int(0, 5),
+                            random_int(0, 9), random_int(0, 5)};
+    const int widths[] = {random_int(1, 8), random_int(9, 200),
+                          256 * random_int(1, 2) / channels + random_int(-6, 6),
+                          16 * random_int(1, 20)};
+    const int cols = roi.left + widths[random_int(0, 3)] + roi.right;
+    const int rows = roi.top + (one_in(4) ? random_int(1, 4) : random_int(5, 75)) + roi.bottom;
+    cvg_mat bits = random_mat(rows, cols, depth < CVG_32F ? depth : CVG_16S, channels);
+    if (depth < CVG_32F)
+        return inset(bits, roi);
+    const cvg_mat floats = with_depth(&bits, depth, 0.1, 0);
+    cvg_mat_release(&bits);
+    return inset(floats, roi);
+}
+
 mat_layout random_layout(size_t unit)
 {
     if (random_int(0, 1))

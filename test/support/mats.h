@@ -14,6 +14,10 @@ cvg_mat random_mat(int rows, int cols, cvg_depth depth, int channels);
 /* Gives up the parent's reference. */
 cvg_mat inset(cvg_mat parent, cvg_margins margins);
 
+/* Of an awkward size, and often a ROI. Integers have their whole range, and floats a few thousand.
+ */
+cvg_mat random_frame(cvg_depth depth, int channels);
+
 typedef struct mat_layout {
     int offset;  /* bytes from an aligned address */
     int padding; /* bytes after each row; ALIGNED_ROWS pads to 32 */

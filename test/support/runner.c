@@ -140,6 +140,11 @@ int random_int(int low, int high)
     return low + (int)(next_random() % (uint32_t)(high - low + 1));
 }
 
+bool one_in(int count)
+{
+    return random_int(1, count) == 1;
+}
+
 double random_real(double low, double high)
 {
     return low + (high - low) * next_random() / 2147483648.0;

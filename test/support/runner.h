@@ -41,6 +41,7 @@ int run_tests(void (*add_suites)(void));
 /* The same numbers on every machine. */
 void seed_random(unsigned seed);
 int random_int(int low, int high);
+bool one_in(int count);
 double random_real(double low, double high);
 
 CVG_END_C
