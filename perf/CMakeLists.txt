@@ -15,14 +15,17 @@ if(CVGPU_HAVE_CUDA)
     target_link_libraries(cvgpu-bench PRIVATE CUDA::cudart_static)
 endif()
 if(TARGET CUDA::nppif AND TARGET CUDA::nppidei)
-    target_sources(cvgpu-bench PRIVATE npp.c)
+    target_sources(cvgpu-bench PRIVATE npp.c npp_image.c)
     target_compile_definitions(cvgpu-bench PRIVATE WITH_NPP)
-    target_link_libraries(cvgpu-bench PRIVATE CUDA::nppif CUDA::nppidei)
+    target_link_libraries(cvgpu-bench PRIVATE CUDA::nppif CUDA::nppidei CUDA::nppim CUDA::nppig
+                          CUDA::nppicc)
 endif()
-if(CVGPU_HAVE_CUDA AND TARGET opencv_cudafilters AND TARGET opencv_cudaimgproc AND TARGET opencv_cudaobjdetect)
+if(CVGPU_HAVE_CUDA AND TARGET opencv_cudafilters AND TARGET opencv_cudaimgproc AND TARGET opencv_cudaobjdetect
+   AND TARGET opencv_cudawarping)
     target_sources(cvgpu-bench PRIVATE opencv_cuda.cpp)
     target_compile_definitions(cvgpu-bench PUBLIC WITH_OPENCV_CUDA)
-    target_link_libraries(cvgpu-bench PRIVATE opencv_cudafilters opencv_cudaimgproc opencv_cudaobjdetect)
+    target_link_libraries(cvgpu-bench PRIVATE opencv_cudafilters opencv_cudaimgproc opencv_cudaobjdetect
+                          opencv_cudawarping)
 endif()
 
 add_subdirectory(interfaces)

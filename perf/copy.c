@@ -1,4 +1,4 @@
-/* The floor: as many bytes as the frame has, in one run, from device to device. */
+/* The floor: as many bytes as the larger frame has, in one run, from device to device. */
 #include <cuda_runtime_api.h>
 
 #include "perf.h"
@@ -16,9 +16,10 @@ static void *start_of(const job *work, const cvg_mat *mat)
 
 static void run(void *stream, const job *work, frame_set *mats)
 {
-    cudaMemcpyAsync(start_of(work, &mats->result), start_of(work, &mats->frame),
-                    cvg_mat_row_bytes(&mats->frame) * mats->frame.rows, cudaMemcpyDeviceToDevice,
-                    cvg_stream_cuda(stream));
+    const cvg_mat *const larger = larger_mat(work, mats);
+    cudaMemcpyAsync(start_of(work, mats->twin.data ? &mats->twin : &mats->result),
+                    start_of(work, larger), cvg_mat_row_bytes(larger) * larger->rows,
+                    cudaMemcpyDeviceToDevice, cvg_stream_cuda(stream));
 }
 
 static void destroy(void *stream)

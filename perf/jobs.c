@@ -18,6 +18,20 @@
     FILTER(name, kind, size, 8U, 1, grey_target), FILTER(name, kind, size, 8U, 3, colour_target), \
     FILTER(name, kind, size, 8U, 4, colour_target), FILTER(name, kind, size, 32F, 1, grey_target)
 
+#define COPIES(most) .targets = {{1.5, 0}, {0, most}, {0, most}}
+#define PEER(least) .targets = {{1.5, 0}, {least, 1.25}, {least, 1.25}}
+#define TYPED(name, kind, type, count, ...) {name ", " #type "C" #count, kind, count, CVG_##type, __VA_ARGS__}
+#define EACH_TYPE(name, kind, ...) \
+    TYPED(name, kind, 8U, 1, __VA_ARGS__), TYPED(name, kind, 8U, 3, __VA_ARGS__), \
+    TYPED(name, kind, 8U, 4, __VA_ARGS__), TYPED(name, kind, 32F, 1, __VA_ARGS__)
+#define MORPH(name, how, size, ...) \
+    EACH_TYPE(name " " #size, JOB_MORPHOLOGY, .taps = size, .operation = CVG_##how, __VA_ARGS__)
+#define MEDIAN(size, ...) EACH_TYPE("Median " #size, JOB_MEDIAN, .taps = size, __VA_ARGS__)
+#define RESIZE(name, how, by) \
+    EACH_TYPE(name, JOB_RESIZE, .interpolation = CVG_##how, .factor = by, COPIES(1.25))
+#define COLOUR(source, count, target) \
+    {#source " to " #target, JOB_COLOUR, count, .from = CVG_##source, CVG_##target, COPIES(1.25)}
+
 #define CASCADE(...) CASCADE_ROW(__VA_ARGS__, .channels = 1)
 #define CASCADE_ROW(name, ...) {"Cascade " name, JOB_CASCADE, .cascade = name, __VA_ARGS__}
 
@@ -47,6 +61,26 @@ const job jobs[] = {
     FILTER("Large dense 63x63", 2D, 63, 8U, 1, .cpu_only = true),
     FILTER("Large dense 63x63", 2D, 63, 32F, 1, .cpu_only = true),
     FILTER("Large dense 127x127", 2D, 127, 32F, 1, .cpu_only = true),
+    MORPH("Erode square", ERODE, 3, COPIES(1.25)),
+    MORPH("Dilate square", DILATE, 15, COPIES(1.25)),
+    MORPH("Erode square", ERODE, 31, COPIES(1.25)),
+    MORPH("Erode square", ERODE, 101, COPIES(2)),
+    MORPH("Open square", OPEN, 7, COPIES(1.5)),
+    MORPH("Gradient square", GRADIENT, 3, COPIES(1.5)),
+    MORPH("Dilate disc", DILATE, 5, .disc = true),
+    MORPH("Erode disc", ERODE, 15, .disc = true, PEER(10)),
+    MORPH("Erode disc", ERODE, 31, .disc = true, PEER(10)),
+    MEDIAN(3, PEER(2.5)), MEDIAN(5, PEER(5)), MEDIAN(7, PEER(12)),
+    TYPED("Median 15", JOB_MEDIAN, 8U, 1, .taps = 15),
+    TYPED("Median 31", JOB_MEDIAN, 8U, 1, .taps = 31),
+    TYPED("Median 101", JOB_MEDIAN, 8U, 1, .taps = 101),
+    RESIZE("Resize to 1/2, linear", LINEAR, 0.5),
+    RESIZE("Resize to 2/3, linear", LINEAR, 2.0 / 3),
+    RESIZE("Resize from 1/2, linear", LINEAR, 2),
+    RESIZE("Resize to 0.3, area", AREA, 0.3),
+    TYPED("Resize to 2/3, nearest", JOB_RESIZE, 8U, 3, .factor = 2.0 / 3, COPIES(1.25)),
+    COLOUR(BGR, 3, GREY), COLOUR(BGR, 3, RGB), COLOUR(BGR, 3, BGRA), COLOUR(BGR, 3, I420),
+    COLOUR(NV12, 1, BGR), COLOUR(YUYV, 2, BGR),
     {"Equalise, 8UC1", JOB_EQUALIZE, .channels = 1},
     {"Split, 8UC3", JOB_SPLIT, 3, NEAR_COPY},
     {"Split, 8UC4", JOB_SPLIT, 4, NEAR_COPY},
@@ -86,6 +120,35 @@ const job *job_named(const char *name)
         found++;
     must_be_right(found < jobs + job_count, name);
     return found;
+}
+
+cvg_morphology_params morphology_of(const job *work, int device)
+{
+    static signed char cells[UINT8_MAX * UINT8_MAX];
+    cvg_morphology_params params =
+        cvg_morphology_defaults(work->operation, work->depth, work->channels);
+    params.device = device;
+    params.element = cells;
+    params.width = params.height = work->taps;
+    must(cvg_structuring_element(work->disc ? CVG_ELLIPSE : CVG_RECTANGLE, work->taps, work->taps,
+                                 -1, -1, cells));
+    return params;
+}
+
+cvg_median_params median_of(const job *work, int device)
+{
+    cvg_median_params params = cvg_median_defaults(work->depth, work->channels);
+    params.device = device;
+    params.size = work->taps;
+    return params;
+}
+
+cvg_resize_params resizing_of(const job *work)
+{
+    cvg_resize_params params = cvg_resize_defaults(0, 0);
+    params.interpolation = work->interpolation;
+    params.factor_x = params.factor_y = work->factor;
+    return params;
 }
 
 cvg_hog_params hog_params_of(const job *work, int device)

@@ -7,6 +7,8 @@
 
 enum { LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = MOST_ROUNDS, CPU_ROUNDS = 6 };
 
+constexpr double LONGEST_ROUND = 50e3; /* microseconds */
+
 typedef struct bench {
     const job *work;
     cvg_stream *stream;
@@ -35,6 +37,8 @@ static frame_set copy_set(const job *work, const frame_set *host, cvg_memory mem
     frame_set set = {.frame = copy_to(work, &host->frame, memory)};
     /* Split has no result, but the copy that it is compared with needs one. */
     set.result = copy_to(work, host->result.data ? &host->result : &host->frame, memory);
+    if (work->kind == JOB_RESIZE || work->kind == JOB_COLOUR)
+        set.twin = copy_to(work, larger_mat(work, host), memory);
     for (int i = 0; i < work->channels && has_planes(work); i++)
         set.planes[i] = copy_to(work, &host->planes[i], memory);
     return set;
@@ -44,6 +48,7 @@ static void release_set(frame_set *set)
 {
     cvg_mat_release(&set->frame);
     cvg_mat_release(&set->result);
+    cvg_mat_release(&set->twin);
     for (int i = 0; i < 4; i++)
         cvg_mat_release(&set->planes[i]);
 }
@@ -59,6 +64,8 @@ bool is_close(const cvg_mat *got, const cvg_mat *expected, double tolerance)
 
 static double tolerance_of(const job *work)
 {
+    if (work->kind == JOB_RESIZE && work->depth == CVG_32F)
+        return 1e-3;
     if (work->kind != JOB_FILTER)
         return moves_like_a_copy(work) ? 0 : 1e-4;
     return work->depth == CVG_32F ? 1e-3 : work->kernel != CVG_KERNEL_GAUSSIAN;
@@ -114,10 +121,13 @@ static double time_contender(const bench *on, const contender *who, const frame_
     if (expected)
         check_answer(on, who, state, expected);
     const bool singly = is_detection(on->work);
-    const int calls = singly ? 1 : on->set_count > LEAST_CALLS ? on->set_count : LEAST_CALLS;
-    const int rounds = singly ? DETECTIONS : ROUNDS;
+    trial of = {on, who, state};
+    int calls = singly ? 1 : on->set_count > LEAST_CALLS ? on->set_count : LEAST_CALLS;
+    if (!singly) /* some peers take milliseconds, and then fewer calls are as good */
+        calls =
+            (int)fmin(calls, 1 + LONGEST_ROUND / time_calls(call_contender, &of, 1, 1, on->stream));
     const double time =
-        time_calls(call_contender, &(trial){on, who, state}, calls, rounds, on->stream);
+        time_calls(call_contender, &of, calls, singly ? DETECTIONS : ROUNDS, on->stream);
     who->destroy(state);
     return time;
 }
@@ -127,7 +137,7 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
 {
     /* Descriptors are so large that a few outputs already pass through L2. */
     const cvg_mat *const rotated =
-        work->kind == JOB_DESCRIPTORS ? &expected->result : &expected->frame;
+        work->kind == JOB_DESCRIPTORS ? &expected->result : larger_mat(work, expected);
     const size_t frame_bytes = cvg_mat_row_bytes(rotated) * rotated->rows;
     const int count = is_detection(work) ? 1 : (int)(ROTATED_BYTES / frame_bytes) + 1;
     const bench on = {work, stream, zeroed(count, sizeof(frame_set)), count};
@@ -145,6 +155,7 @@ static void time_on_gpu(const job *work, cvg_stream *stream, const frame_set *ex
 #endif
 #ifdef WITH_NPP
     times->npp = fmin(time_contender(&on, &npp, NULL), time_contender(&on, &npp_fixed_mask, NULL));
+    times->npp = fmin(times->npp, time_contender(&on, &npp_image, NULL));
 #endif
     for (int i = 0; i < count; i++)
         release_set(&on.sets[i]);
@@ -174,8 +185,16 @@ static void time_on_cpu(const job *work, cvg_stream *stream, const frame_set *ex
 
 timings measure(const job *work, cvg_size size, cvg_stream *gpu, cvg_stream *cpu)
 {
-    const cvg_rect area = {0, 0, size.width - work->misaligned, size.height};
-    cvg_mat bytes = real_frame(area, work->channels);
+    const double shrink = fmax(work->factor, 1);
+    const cvg_rect area = {0, 0, (int)(size.width / shrink) - work->misaligned,
+                           (int)(size.height / shrink)};
+    cvg_mat bytes = real_frame(area, work->from >= CVG_NV12 ? 3 : work->channels);
+    if (work->from >= CVG_NV12) {
+        cvg_mat colour = bytes;
+        bytes = (cvg_mat){};
+        must(cvg_convert_colour(&colour, CVG_BGR, &bytes, work->from, NULL));
+        cvg_mat_release(&colour);
+    }
     frame_set expected = {.frame =
                               with_depth(&bytes, work->depth, work->depth == CVG_16U ? 257 : 1, 0)};
     cvg_mat_release(&bytes);

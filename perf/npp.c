@@ -3,15 +3,8 @@
 #include <stdlib.h>
 
 #include <cuda_runtime_api.h>
-#include <nppi.h>
 
-#include "perf.h"
-
-typedef struct setup {
-    NppStreamContext context;
-    cvg_mat taps;
-    bool fixed_mask;
-} setup;
+#include "npp.h"
 
 static NppStreamContext context_of(cvg_stream *stream)
 {
@@ -27,15 +20,28 @@ static NppStreamContext context_of(cvg_stream *stream)
                               .nCudaDevAttrComputeCapabilityMinor = gpu.minor};
 }
 
+setup *npp_setup(cvg_stream *stream)
+{
+    setup *const made = zeroed(1, sizeof *made);
+    made->context = context_of(stream);
+    return made;
+}
+
+void npp_must(NppStatus status, const job *work)
+{
+    if (status < 0) {
+        fprintf(stderr, "%s: NPP failed with status %d\n", work->name, status);
+        exit(EXIT_FAILURE);
+    }
+}
+
 static void *create(const job *work, cvg_stream *stream)
 {
     const bool same_depth = !work->out_depth;
-    if (!moves_like_a_copy(work) || work->kind == JOB_EQUALIZE || !same_depth || work->border)
+    if ((work->kind != JOB_FILTER && work->kind != JOB_SPLIT && work->kind != JOB_MERGE) ||
+        !same_depth || work->border)
         return NULL;
-    setup *const made = calloc(1, sizeof *made);
-    if (!made)
-        return NULL;
-    made->context = context_of(stream);
+    setup *const made = npp_setup(stream);
     if (work->kind == JOB_FILTER) {
         const int count = work->taps * (work->kernel == CVG_KERNEL_2D ? work->taps : 1);
         cvg_mat host;
@@ -60,20 +66,6 @@ static void *create_fixed_mask(const job *work, cvg_stream *stream)
         made->fixed_mask = true;
     return made;
 }
-
-/* Calls the function `name` for the job's type, with the arguments that all of them start with. */
-#define CALL_TYPED(name, ...)                                                                      \
-    (work->depth == CVG_8U    ? CALL_FOR_CHANNELS(name##_8u_, __VA_ARGS__)                         \
-     : work->depth == CVG_16U ? CALL_FOR_CHANNELS(name##_16u_, __VA_ARGS__)                        \
-                              : CALL_FOR_CHANNELS(name##_32f_, __VA_ARGS__))
-#define CALL_FOR_CHANNELS(name, ...)                                                               \
-    CALL(work->channels == 1   ? name##C1R_Ctx                                                     \
-         : work->channels == 3 ? name##C3R_Ctx                                                     \
-                               : name##C4R_Ctx,                                                    \
-         __VA_ARGS__)
-#define CALL(function, ...)                                                                        \
-    (function)(src->data, (int)src->step, size, (NppiPoint){0, 0}, dst->data, (int)dst->step,      \
-               size, __VA_ARGS__, NPP_BORDER_REPLICATE, with->context)
 
 static NppStatus run_filter(const setup *with, const job *work, const cvg_mat *src,
                             const cvg_mat *dst)
@@ -116,17 +108,15 @@ static void run(void *state, const job *work, frame_set *mats)
             size, with->context);
     else
         status = run_filter(with, work, &mats->frame, &mats->result);
-    if (status < 0) {
-        fprintf(stderr, "%s: NPP failed with status %d\n", work->name, status);
-        exit(EXIT_FAILURE);
-    }
+    npp_must(status, work);
 }
 
-static void destroy(void *state)
+void npp_destroy(void *state)
 {
     cvg_mat_release(&((setup *)state)->taps);
+    cvg_mat_release(&((setup *)state)->scratch);
     free(state);
 }
 
-const contender npp = {create, run, destroy};
-const contender npp_fixed_mask = {create_fixed_mask, run, destroy};
+const contender npp = {create, run, npp_destroy};
+const contender npp_fixed_mask = {create_fixed_mask, run, npp_destroy};

@@ -22,6 +22,24 @@ static void run(void *state, const job *work, frame_set *mats)
     case JOB_FILTER:
         oracle_filter(&kernel, &filter_params, &mats->frame, &mats->result);
         break;
+    case JOB_MORPHOLOGY: {
+        const cvg_morphology_params params = morphology_of(work, CVG_DEVICE_CPU);
+        oracle_morphology(&params, &mats->frame, &mats->result);
+        break;
+    }
+    case JOB_MEDIAN: {
+        const cvg_median_params params = median_of(work, CVG_DEVICE_CPU);
+        oracle_median(&params, &mats->frame, &mats->result);
+        break;
+    }
+    case JOB_RESIZE: {
+        const cvg_resize_params params = resizing_of(work);
+        oracle_resize(&params, &mats->frame, &mats->result);
+        break;
+    }
+    case JOB_COLOUR:
+        oracle_convert_colour(&mats->frame, work->from, &mats->result, work->to);
+        break;
     case JOB_EQUALIZE:
         oracle_equalize(&mats->frame, &mats->result);
         break;

@@ -6,9 +6,11 @@
 #include <opencv2/cudafilters.hpp>
 #include <opencv2/cudaimgproc.hpp>
 #include <opencv2/cudaobjdetect.hpp>
+#include <opencv2/cudawarping.hpp>
 
 #include <cvgpu/opencv.hpp>
 
+#include "../src/opencv/colour_codes.hpp"
 #include "perf.h"
 
 using cv::cuda::GpuMat;
@@ -29,6 +31,15 @@ struct Peer {
 
 cv::Ptr<cv::cuda::Filter> create_filter(const job &work)
 {
+    const int type = CV_MAKETYPE(work.depth, work.channels);
+    if (work.kind == JOB_MEDIAN)
+        return cv::cuda::createMedianFilter(type, work.taps);
+    if (work.kind == JOB_MORPHOLOGY) {
+        const cv::Mat element(work.taps, work.taps, CV_8U,
+                              const_cast<signed char *>(morphology_of(&work, 0).element));
+        return work.channels == 3 ? nullptr
+                                  : cv::cuda::createMorphologyFilter(work.operation, type, element);
+    }
     const cvg_kernel kernel = kernel_of(&work);
     const cvg_filter_params params = filter_params_of(&work, 0);
     const int channels = work.spares_alpha ? 1 : work.channels;
@@ -66,13 +77,14 @@ void *create(const job *work, cvg_stream *stream)
         return nullptr;
 
     const bool is_hog = !moves_like_a_copy(work) && work->kind != JOB_CASCADE;
-    if (is_hog && (work->channels == 3 || work->window_stride))
+    if ((is_hog && (work->channels == 3 || work->window_stride)) || work->from >= CVG_NV12 ||
+        work->to >= CVG_NV12)
         return nullptr;
 
     auto *const peer = new Peer;
     peer->stream =
         cv::cuda::StreamAccessor::wrapStream(static_cast<cudaStream_t>(cvg_stream_cuda(stream)));
-    if (work->kind == JOB_FILTER) {
+    if (has_filter(work)) {
         peer->filter = create_filter(*work);
         if (!peer->filter) {
             delete peer;
@@ -115,10 +127,18 @@ void run(void *state, const job *work, frame_set *mats)
     std::vector<cv::Rect> boxes;
     switch (work->kind) {
     case JOB_FILTER:
+    case JOB_MORPHOLOGY:
+    case JOB_MEDIAN:
         if (work->spares_alpha)
             filter_three_planes(peer, frame, result);
         else
             peer.filter->apply(frame, result, peer.stream);
+        break;
+    case JOB_RESIZE:
+        cv::cuda::resize(frame, result, result.size(), 0, 0, work->interpolation, peer.stream);
+        break;
+    case JOB_COLOUR:
+        cv::cuda::cvtColor(frame, result, cvg::colour_code(work->from, work->to), 0, peer.stream);
         break;
     case JOB_EQUALIZE:
         cv::cuda::equalizeHist(frame, result, peer.stream);

@@ -21,6 +21,12 @@ static void *create(const job *work, cvg_stream *stream)
         const cvg_filter_params params = filter_params_of(work, device);
         const cvg_kernel kernel = kernel_of(work);
         must(cvg_filter_create(&params, &kernel, 1, &made->filter));
+    } else if (work->kind == JOB_MORPHOLOGY) {
+        const cvg_morphology_params params = morphology_of(work, device);
+        must(cvg_filter_create_morphology(&params, &made->filter));
+    } else if (work->kind == JOB_MEDIAN) {
+        const cvg_median_params params = median_of(work, device);
+        must(cvg_filter_create_median(&params, &made->filter));
     } else if (work->kind == JOB_BLOCKS || work->kind == JOB_DESCRIPTORS) {
         const cvg_hog_params params = hog_params_of(work, device);
         must(cvg_hog_create(&params, &made->hog));
@@ -42,7 +48,17 @@ static void run(void *state, const job *work, frame_set *mats)
     const handles *const with = state;
     switch (work->kind) {
     case JOB_FILTER:
+    case JOB_MORPHOLOGY:
+    case JOB_MEDIAN:
         must(cvg_filter_apply(with->filter, &mats->frame, &mats->result, with->stream));
+        break;
+    case JOB_RESIZE: {
+        const cvg_resize_params params = resizing_of(work);
+        must(cvg_resize(&params, &mats->frame, &mats->result, with->stream));
+        break;
+    }
+    case JOB_COLOUR:
+        must(cvg_convert_colour(&mats->frame, work->from, &mats->result, work->to, with->stream));
         break;
     case JOB_EQUALIZE:
         must(cvg_equalize_histogram(&mats->frame, &mats->result, with->stream));
@@ -77,7 +93,7 @@ void queue_our_batch(void *state, const job *work, const cvg_mat *frames, cvg_ma
 {
     const handles *const with = state;
     cvg_stream *const stream = with->stream;
-    if (work->kind == JOB_FILTER)
+    if (has_filter(work))
         must(cvg_filter_apply_batch(with->filter, frames, results, count, stream));
     else if (work->kind == JOB_BLOCKS)
         must(cvg_hog_blocks_batch(with->hog, frames, results, count, stream));

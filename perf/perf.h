@@ -12,6 +12,10 @@ enum { ROTATED_BYTES = 160 << 20 }; /* more than L2 holds */
 
 typedef enum job_kind {
     JOB_FILTER,
+    JOB_MORPHOLOGY,
+    JOB_MEDIAN,
+    JOB_RESIZE,
+    JOB_COLOUR,
     JOB_EQUALIZE,
     JOB_SPLIT,
     JOB_MERGE,
@@ -35,6 +39,11 @@ typedef struct job {
     cvg_kernel_kind kernel;
     int taps;          /* each way */
     cvg_border border; /* CVG_BORDER_CONSTANT here stands for the default */
+    cvg_morph_operation operation;
+    bool disc;
+    cvg_interpolation interpolation;
+    double factor; /* above 1, the result has the row's size */
+    cvg_pixel_format from, to;
     bool spares_alpha;
     bool cpu_only;
     bool misaligned;         /* the mats are ROIs at x = 1 */
@@ -57,6 +66,15 @@ static inline bool moves_like_a_copy(const job *work)
     return work->kind <= JOB_MERGE;
 }
 
+static inline bool has_filter(const job *work)
+{
+    return work->kind <= JOB_MEDIAN;
+}
+
+/* The element lives until the next call. */
+cvg_morphology_params morphology_of(const job *work, int device);
+cvg_median_params median_of(const job *work, int device);
+cvg_resize_params resizing_of(const job *work);
 cvg_hog_params hog_params_of(const job *work, int device);
 const cvg_mat *people_coefficients(void);
 cvg_kernel kernel_of(const job *work);
@@ -65,9 +83,17 @@ cvg_filter_params filter_params_of(const job *work, int device);
 /* The mats of one call, all allocated. Merge reads `planes` and split writes them. */
 typedef struct frame_set {
     cvg_mat frame, result, planes[4];
+    cvg_mat twin; /* of the larger mat, for the copy, where the two differ */
     const cvg_box *boxes;
     size_t box_count;
 } frame_set;
+
+/* Of the frame and the result, where resizing or colour makes them differ. */
+static inline const cvg_mat *larger_mat(const job *work, const frame_set *mats)
+{
+    const bool grows = work->factor > 1 || mats->result.channels > mats->frame.channels;
+    return grows ? &mats->result : &mats->frame;
+}
 
 typedef struct contender {
     /* NULL if it cannot do the job. */
@@ -76,7 +102,7 @@ typedef struct contender {
     void (*destroy)(void *state);
 } contender;
 
-extern const contender ours, opencv_cpu, opencv_cuda, npp, npp_fixed_mask, device_copy;
+extern const contender ours, opencv_cpu, opencv_cuda, npp, npp_fixed_mask, npp_image, device_copy;
 
 extern bool opencv_cuda_uses_pool;
 

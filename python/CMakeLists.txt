@@ -5,8 +5,9 @@ find_package(nanobind CONFIG REQUIRED)
 get_directory_property(our_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 nanobind_add_module(_native STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN cvgpu
-                    src/module.cpp src/view.cpp src/filters.cpp src/cascade.cpp src/hog.cpp)
+                    src/module.cpp src/view.cpp src/filters.cpp src/image.cpp src/cascade.cpp src/hog.cpp)
 target_compile_options(_native PRIVATE ${our_options})
+target_include_directories(_native PRIVATE ../modules/cvgpu)
 target_link_libraries(_native PRIVATE cvgpu-objects)
 # With one export, it meets no other OpenCV, CUDA runtime or libstdc++ in the process.
 file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__native; local: *; };\n")

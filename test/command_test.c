@@ -89,6 +89,52 @@ START_TEST(filter_writes_opencvs_result)
 }
 END_TEST
 
+START_TEST(filter_has_rank_filters_resizing_and_grey)
+{
+    const char *const options[] = {
+        "--morph erode",
+        "--morph tophat --element ellipse,7x5 --iterations 2",
+        "--morph dilate --element '0 1; 1 1' --border constant,90 --channels 1",
+        "--median 7",
+        "--resize 123x77 --interpolation area",
+        "--grey"};
+    cvg_mat frame = write_picture("in.pnm", face_area, 3), expected = {};
+    ASSERT_RUNS("cvgpu filter in.pnm %s out.pnm", options[_i]);
+    cvg_morphology_params params = cvg_morphology_defaults(CVG_ERODE, CVG_8U, 3);
+    signed char cells[7 * 5] = {0, 1, 1, 1};
+    if (_i == 1 || _i == 2) {
+        params.operation = _i == 1 ? CVG_TOP_HAT : CVG_DILATE;
+        params.element = cells;
+        params.width = _i == 1 ? 7 : 2;
+        params.height = _i == 1 ? 5 : 2;
+    }
+    if (_i == 1) {
+        ASSERT_OK(cvg_structuring_element(CVG_ELLIPSE, 7, 5, -1, -1, cells));
+        params.iterations = 2;
+    } else if (_i == 2) {
+        params.channel_mask = 2;
+        params.border_value[1] = 90;
+    }
+    cvg_median_params median = cvg_median_defaults(CVG_8U, 3);
+    cvg_resize_params resizing = cvg_resize_defaults(123, 77);
+    median.size = 7;
+    resizing.interpolation = CVG_AREA;
+    if (_i < 3)
+        oracle_morphology(&params, &frame, &expected);
+    else if (_i == 3)
+        oracle_median(&median, &frame, &expected);
+    else if (_i == 4)
+        oracle_resize(&resizing, &frame, &expected);
+    else
+        oracle_convert_colour(&frame, CVG_BGR, &expected, CVG_GREY);
+    cvg_mat got = read_pnm("out.pnm");
+    assert_close(&got, &expected, 0);
+    cvg_mat_release(&got);
+    cvg_mat_release(&expected);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
 START_TEST(a_deep_picture_keeps_its_depth)
 {
     ASSERT_RUNS("printf 'P5 2 1 65535\\n\\1\\2\\3\\4' > deep.pgm && "
@@ -258,6 +304,13 @@ static const struct {
     {"cvgpu filter in.pnm --gaussian 3", 2, "two paths"},
     {"cvgpu filter in.pnm old.png --gaussian 3 --kernel 1", 2, "one of"},
     {"cvgpu filter in.pnm old.png --separable '1 2'", 2, "two values"},
+    {"cvgpu filter in.pnm old.png --morph shrink", 2, "'shrink'"},
+    {"cvgpu filter in.pnm old.png --morph open --element disc,5", 2, "'disc,5'"},
+    {"cvgpu filter in.pnm old.png --morph open --element '1 0.5'", 2, "has 0.5"},
+    {"cvgpu filter in.pnm old.png --morph open --element 5000", 2, "limit"},
+    {"cvgpu filter in.pnm old.png --median 4", 2, "odd"},
+    {"cvgpu filter in.pnm old.png --median 3 --border wrap", 2, "does not go with --median"},
+    {"cvgpu filter in.pnm old.png --resize 9 --interpolation cubic", 2, "'cubic'"},
     {"cvgpu filter in.pnm old.png --box 3x", 2, "'3x'"},
     {"cvgpu filter in.pnm old.png --sobel 0,0", 2, "orders"},
     {"cvgpu filter in.pnm old.png --box 3 --border mirror", 2, "'mirror'"},
@@ -308,6 +361,7 @@ static void add_suites(void)
     start_suite("command");
     add_test(ON_BOTH, hog_writes_a_numpy_file, 3);
     add_test(ON_BOTH, filter_writes_opencvs_result, 8);
+    add_test(ON_BOTH, filter_has_rank_filters_resizing_and_grey, 6);
     add_test(ON_BOTH, a_deep_picture_keeps_its_depth, 1);
     add_test(ON_BOTH, detect_prints_a_cascades_boxes, 1);
     add_test(ON_BOTH, detect_prints_a_hog_detectors_boxes, 2);

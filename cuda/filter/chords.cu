@@ -29,7 +29,10 @@ static __global__ __launch_bounds__(THREADS) void erode_by_chords(
     const byte_area own = area_of_tile(frame.dst, block, TILE_BYTES, TILE_ROWS);
     const uint32_t flip = flipped_bits(frame.src.depth, pass.dilates);
     const int first_word = threadIdx.x / COLUMNS * RUN * PITCH + threadIdx.x % COLUMNS;
-    tile table = {(uint32_t *)shared, PITCH}, spare = {table.words + buffer_words(chords), PITCH};
+    /* Even levels lie in the first buffer, and odd ones in the second. */
+    const auto buffer = [&](int level) {
+        return tile{(uint32_t *)shared + level % 2 * buffer_words(chords), PITCH};
+    };
     least results[RUN];
     for (least &result : results)
         result = {std::is_same_v<Value, float> ? __float_as_uint(INFINITY) : ~0U, ~0U};
@@ -39,10 +42,11 @@ static __global__ __launch_bounds__(THREADS) void erode_by_chords(
          part++) {
         byte_area read = {own.x + part->left_bytes, own.y + part->top,
                           own.width + part->reach_bytes, own.rows + part->rows - 1};
-        load_tile<Value>(frame.src, read, pass.border, pass.constant, table);
+        load_tile<Value>(frame.src, read, pass.border, pass.constant, buffer(0));
         const int unread = read.x - chunk_floor(read.x);
         read.width += unread;
         for (int level = 0;; level++) {
+            const tile table = buffer(level), next = buffer(level + 1);
             const uint32_t unflipped = level ? 0 : flip;
             const int end = part->first_lookup[level + 1];
             for (int index = part->first_lookup[level]; index < end; index++) {
@@ -60,22 +64,21 @@ static __global__ __launch_bounds__(THREADS) void erode_by_chords(
             if (level == part->levels - 1)
                 break;
             read.rows -= 1 << level;
-            for_each_word(table, read, [&](const uint32_t &word, int, int) {
-                const least below = least::of((&word)[PITCH << level] ^ unflipped);
-                spare.words[&word - table.words] = least::of(word ^ unflipped).with(below).word();
+            for_each_word(next, {0, 0, read.width, read.rows}, [&](uint32_t &word, int x, int row) {
+                const auto at = [&](int y) {
+                    return least::of(*(uint32_t *)table.at(x, y) ^ unflipped);
+                };
+                word = at(row).with(at(row + (1 << level))).word();
             });
-            const tile made = spare;
-            spare = table;
-            table = made;
             __syncthreads();
         }
         __syncthreads();
     }
 #pragma unroll
     for (int i = 0; i < RUN; i++)
-        table.words[first_word + i * PITCH] = results[i].word() ^ flip;
+        buffer(0).words[first_word + i * PITCH] = results[i].word() ^ flip;
     __syncthreads();
-    finish_pass<Value>(pass, frame, own, table, spare);
+    finish_pass<Value>(pass, frame, own, buffer(0), buffer(1));
 }
 
 int cvg_launch_chords(const cvg_rank_pass *pass, const cvg_chords *chords, cvg_frame_pairs frames,

@@ -131,6 +131,15 @@ struct blend_exactly {
     }
 };
 
+/* The address is hidden from the compiler, which would else multiply again for every load. */
+template <typename Value>
+static __device__ __forceinline__ const Value *row_of(const cvg_mat &mat, int y)
+{
+    const char *row = (const char *)mat.data + y * mat.step;
+    asm("" : "+l"(row));
+    return (const Value *)row;
+}
+
 /* A thread makes one word of each row. */
 template <int CAPACITY, typename Value, typename Method>
 static __global__ __launch_bounds__(THREADS) void sample(const resize_grid<CAPACITY> grid)
@@ -167,8 +176,8 @@ static __global__ __launch_bounds__(THREADS) void sample(const resize_grid<CAPAC
 #pragma unroll
         for (int row = 0; row < BATCH; row++) {
             const tap y = row_taps[done + row];
-            const Value *const above = (const Value *)((char *)src.data + y.first * src.step);
-            const Value *const below = (const Value *)((char *)src.data + y.second * src.step);
+            const Value *const above = row_of<Value>(src, y.first);
+            const Value *const below = row_of<Value>(src, y.second);
 #pragma unroll
             for (int i = 0; i < VALUES; i++) {
                 const tap at = column_taps[i];

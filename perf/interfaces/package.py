@@ -1,11 +1,10 @@
 """Prints the Python package's rows, on a GPU.
 
 NumPy frames are timed beside cv2. PyTorch and CuPy arrays are timed beside the C call, which
-cvgpu-perf-interfaces times, and beside CV-CUDA if that is installed.
+cvgpu-perf-interfaces times, and beside CuPy, and CV-CUDA if that is installed.
 """
 
 import argparse
-import importlib.util
 import os
 import statistics
 import subprocess
@@ -19,6 +18,7 @@ import cv2
 import cvgpu
 import numpy as np
 import torch
+from package_peers import peer_jobs
 from timing import Call, queue_and_finish
 
 ROUNDS = 41
@@ -30,6 +30,7 @@ SIZES = {
     "4K": (3840, 2160),
 }
 DENSE = np.random.default_rng(0).uniform(0, 2 / 49, (7, 7))
+DISC = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (15, 15))
 FACES = cvgpu.data.haarcascades + "haarcascade_frontalface_default.xml"
 
 
@@ -50,6 +51,12 @@ def host_jobs(module: Any, bgr: Any) -> dict[str, Call]:
         "filter2D 7x7, BGR": partial(module.filter2D, bgr, -1, DENSE),
         "Sobel to 16S, grey": partial(module.Sobel, grey, cv2.CV_16S, 1, 0),
         "Laplacian to 64F, grey": partial(module.Laplacian, grey, cv2.CV_64F),
+        "erode 3x3, grey": partial(module.erode, grey, None),
+        "close disc 15, grey": partial(module.morphologyEx, grey, cv2.MORPH_CLOSE, DISC),
+        "medianBlur 5, BGR": partial(module.medianBlur, bgr, 5),
+        "medianBlur 15, grey": partial(module.medianBlur, grey, 15),
+        "resize to 0.6, BGR": partial(module.resize, bgr, None, fx=0.6, fy=0.6),
+        "cvtColor to grey": partial(module.cvtColor, bgr, cv2.COLOR_BGR2GRAY),
         "equalizeHist": partial(module.equalizeHist, grey),
         "split, BGR": partial(module.split, bgr),
         "merge, BGR": partial(module.merge, cv2.split(bgr)),
@@ -163,42 +170,33 @@ def print_device_rows(mosaic: Any, native_rows: str) -> None:
                     )
 
 
-def print_cvcuda_rows(mosaic: Any) -> None:
-    import cvcuda
+def time_on_gpu(call: Call) -> float:
+    """Slow peers get fewer calls."""
+    once = queue_and_finish(call, torch.cuda.synchronize, 1, 2)[1]
+    return once if once > 1000 else queue_and_finish(call, torch.cuda.synchronize, 16, ROUNDS)[1]
 
-    print_heading("Beside CV-CUDA", "Peer / cvgpu")
-    border = cvcuda.Border.REFLECT101
+
+def print_peer_rows(mosaic: Any) -> None:
+    print_heading("Beside CV-CUDA and CuPy", "Peer / cvgpu")
     for size in "480p", "1080p", "4K":
         width, height = SIZES[size]
-        frame = torch.tensor(mosaic[:height, :width].copy(), device="cuda")
-        result = torch.empty_like(frame)
-        wrapped = cvcuda.as_tensor(result, "HWC"), cvcuda.as_tensor(frame, "HWC")
-        for side in 5, 15, 31:
-            box = side, side
-            jobs = {
-                "GaussianBlur": (
-                    partial(cvgpu.GaussianBlur, frame, box, side / 5, result),
-                    partial(cvcuda.gaussian_into, *wrapped, box, (side / 5,) * 2, border),
-                ),
-                "blur": (
-                    partial(cvgpu.blur, frame, box, result),
-                    partial(cvcuda.averageblur_into, *wrapped, box, (-1, -1), border),
-                ),
-            }
-            for job, calls in jobs.items():
-                ours, theirs = (
-                    queue_and_finish(call, torch.cuda.synchronize, 16, ROUNDS)[1] for call in calls
-                )
-                print_row(
-                    f"{job} {side}x{side}, BGR",
-                    size,
-                    ours,
-                    "CV-CUDA",
-                    theirs,
-                    f"{theirs / ours:.2f}",
-                    "",
-                    "",
-                )
+        for colours, channels in ("grey", 1), ("BGR", 3):
+            for job, call, peers in peer_jobs(
+                cupy.array(mosaic[:height, :width, :channels].copy())
+            ):
+                if peers:
+                    theirs, peer = min((time_on_gpu(each), name) for name, each in peers.items())
+                    ours = time_on_gpu(call)
+                    print_row(
+                        f"{job}, {colours}",
+                        size,
+                        ours,
+                        peer,
+                        theirs,
+                        f"{theirs / ours:.2f}",
+                        "",
+                        "",
+                    )
 
 
 def main() -> None:
@@ -217,8 +215,7 @@ def main() -> None:
     )
     print_host_rows(mosaic)
     print_device_rows(mosaic, native_rows)
-    if importlib.util.find_spec("cvcuda"):
-        print_cvcuda_rows(mosaic)
+    print_peer_rows(mosaic)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,14 @@ from ._filters import filter2D as filter2D
 from ._filters import filterChannels as filterChannels
 from ._filters import sepFilter2D as sepFilter2D
 from ._hog import HOGDescriptor as HOGDescriptor
+from ._image import cvtColor as cvtColor
+from ._image import cvtColorTwoPlane as cvtColorTwoPlane
+from ._image import resize as resize
+from ._rank import dilate as dilate
+from ._rank import erode as erode
+from ._rank import getStructuringElement as getStructuringElement
+from ._rank import medianBlur as medianBlur
+from ._rank import morphologyEx as morphologyEx
 from ._records import HaarRecords as HaarRecords
 
 __version__: str = _native.version

@@ -16,6 +16,7 @@ Array = TypeVar("Array")
 Pair = Sequence[int]
 Path = str | bytes | os.PathLike[str]
 Layout = Literal["HW", "HWC", "CHW", "NHW", "NHWC", "NCHW"] | None
+SourceLayout = Layout | Literal["NV12"]
 
 _LISTS = list, tuple
 _LAYOUTS: dict[str | None, str] = {
@@ -45,17 +46,26 @@ def read(array: Any, letters: str = "") -> tuple[Kind, View]:
     return kind, view
 
 
-def read_interleaved(array: Any, layout: Layout) -> tuple[Kind, View]:
+def read_interleaved(array: Any, layout: SourceLayout) -> tuple[Kind, View]:
     """For work that needs a pixel's channels side by side. A list of frames is a batch."""
     if layout is None and type(array) in known_kinds:
         return read(array)
-    letters = letters_of(layout)
     if isinstance(array, _LISTS):
         parts = [read_interleaved(each, layout) for each in array]
         return parts[0][0] if parts else kind_of(np.empty(0)), View([view for _, view in parts])
+    if layout == "NV12":
+        return read(_luma(array), "HW" if array.ndim == 2 else "NHW")
+    letters = letters_of(layout)
     if letters.endswith("CHW"):
         return read(channels_last(array, letters), letters.replace("CHW", "HWC"))
     return read(array, letters)
+
+
+def _luma(surface: Any) -> Any:
+    kind_of(surface)  # which refuses what is no array
+    if surface.ndim not in (2, 3) or surface.shape[-2] % 3:
+        raise error(f"the shape is {tuple(surface.shape)}, and NV12 has (1.5 * height, width)")
+    return surface[..., : surface.shape[-2] // 3 * 2, :]
 
 
 def channels_last(array: Any, letters: str) -> Any:
@@ -157,6 +167,13 @@ def map_pixels(
     return _map_any(call, src, dst, depth, letters_of(layout), arguments, planar)
 
 
+def given_output(src: Any, dst: Any) -> Any:
+    """Many programs give the next argument in dst's place, and cv2 then ignores it."""
+    if isinstance(dst, int | float) or (isinstance(dst, tuple) and not isinstance(src, _LISTS)):
+        return None
+    return dst
+
+
 def _map_any(
     call: Callable[..., None],
     src: Array,
@@ -166,9 +183,7 @@ def _map_any(
     arguments: tuple[Any, ...],
     planar: bool,
 ) -> Array:
-    # Many programs give the next argument in dst's place, and cv2 then ignores it.
-    if isinstance(dst, int | float) or (isinstance(dst, tuple) and not isinstance(src, _LISTS)):
-        dst = None
+    dst = given_output(src, dst)
     if isinstance(src, _LISTS):
         return cast(Array, _map_list(call, src, dst, depth, letters, arguments, planar))
     if letters.endswith("CHW") and not (planar and kind_of(src).view(src, letters).usable):

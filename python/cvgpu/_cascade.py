@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from . import _native
-from ._arrays import Layout, Pair, Path, pair, read_interleaved
+from ._arrays import Pair, Path, SourceLayout, pair, read_interleaved
 from ._detections import Detections, Floats, Ints
 from ._error import error
 from ._records import FEATURE, NODE, STAGE, HaarRecords
@@ -84,7 +84,7 @@ class CascadeClassifier:
         minSize: Pair | None = None,
         maxSize: Pair | None = None,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> Any:
         """Gives a NumPy row of x, y, width and height for each box, or () if there is none.
 
@@ -105,7 +105,7 @@ class CascadeClassifier:
         minSize: Pair | None = None,
         maxSize: Pair | None = None,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> tuple[Ints, Ints]:
         """Gives the boxes, and each one's number of windows."""
         view = read_interleaved(image, layout)[1]
@@ -123,7 +123,7 @@ class CascadeClassifier:
         maxSize: Pair | None = None,
         outputRejectLevels: bool = False,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> tuple[Ints, Ints, Floats]:
         """Gives the boxes, the number of stages, and each one's highest sum in the last stage."""
         view = read_interleaved(image, layout)[1]
@@ -141,7 +141,7 @@ class CascadeClassifier:
         minSize: Pair | None = None,
         maxSize: Pair | None = None,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> None:
         """Only queues the scan of one frame. `found` then gives its boxes."""
         found._queue(

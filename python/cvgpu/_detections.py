@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Layout, Output, host_values, read_interleaved
+from ._arrays import Output, SourceLayout, host_values, read_interleaved
 from ._constants import CV_32F, CV_32S
 from ._error import error
 from ._kinds import kind_of
@@ -27,7 +27,7 @@ class Detections:
         self._frame: tuple[Any, _native.View] | None = None  # queued work may be reading it
 
     def _queue(
-        self, call: Callable[..., None], image: Any, layout: Layout, *arguments: Any
+        self, call: Callable[..., None], image: Any, layout: SourceLayout, *arguments: Any
     ) -> None:
         view = read_interleaved(image, layout)[1]
         with self._lock:

@@ -6,7 +6,7 @@ from typing import Any, overload
 import numpy as np
 
 from . import _native
-from ._arrays import Array, Layout, Output, Pair, Path, host_values, pair, read_interleaved
+from ._arrays import Array, Output, Pair, Path, SourceLayout, host_values, pair, read_interleaved
 from ._constants import CV_32F
 from ._detections import Detections, Floats, Ints
 from ._error import error
@@ -117,7 +117,7 @@ class HOGDescriptor(_native.Hog):
         padding: Pair | None = None,
         locations: Any = None,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> Any:
         """Gives the float32 descriptors of all windows, or those at `locations`, in one flat array.
 
@@ -140,7 +140,7 @@ class HOGDescriptor(_native.Hog):
         winStride: Pair | None = None,
         padding: Pair | None = None,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> Array:
         """Gives the normalised blocks alone, as float32 of shape (rows, cols, values).
 
@@ -164,7 +164,7 @@ class HOGDescriptor(_native.Hog):
         padding: Pair | None = None,
         searchLocations: Any = None,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> tuple[Ints, Floats]:
         """Gives the top left corners of the windows that reach the threshold, and their scores."""
         view = read_interleaved(img, layout)[1]
@@ -182,7 +182,7 @@ class HOGDescriptor(_native.Hog):
         groupThreshold: float = 2.0,
         useMeanshiftGrouping: bool | int = False,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> Any:
         """Gives NumPy rows of x, y, width and height, and their scores; both are () for no box.
 
@@ -210,7 +210,7 @@ class HOGDescriptor(_native.Hog):
         scale: float = 1.05,
         groupThreshold: float = 2.0,
         *,
-        layout: Layout = None,
+        layout: SourceLayout = None,
     ) -> None:
         """Only queues the scan of one frame. `found` then gives its boxes."""
         found._queue(

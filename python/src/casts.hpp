@@ -41,6 +41,7 @@ void without_gil(Work work)
 }
 
 void bind_filters(nanobind::module_ &module);
+void bind_image(nanobind::module_ &module);
 void bind_cascade(nanobind::module_ &module);
 void bind_hog(nanobind::module_ &module);
 

@@ -75,6 +75,7 @@ NB_MODULE(_native, module) // NOLINT: the macro's own code
             },
             released);
     cvg::bind_filters(module);
+    cvg::bind_image(module);
     cvg::bind_cascade(module);
     cvg::bind_hog(module);
 }

@@ -87,7 +87,7 @@ bool is_count(double number)
     return number >= 0 && number <= INT_MAX && number == floor(number);
 }
 
-static bool read_size(const char *text, cvg_size *size)
+bool read_size(const char *text, cvg_size *size)
 {
     long sides[2];
     for (int i = 0; i < 2; i++) {
@@ -101,6 +101,14 @@ static bool read_size(const char *text, cvg_size *size)
     }
     *size = (cvg_size){(int)sides[0], (int)sides[1]};
     return true;
+}
+
+int find_name(const char *const *names, const char *text, size_t length)
+{
+    for (int i = 0; names[i]; i++)
+        if (strlen(names[i]) == length && !strncmp(text, names[i], length))
+            return i;
+    return -1;
 }
 
 bool size_option(const arguments *args, option_id id, cvg_size *size)

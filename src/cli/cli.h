@@ -17,7 +17,14 @@ typedef enum option_id {
     OPTION_SEPARABLE,
     OPTION_BOX,
     OPTION_SOBEL,
+    OPTION_MORPH,
+    OPTION_MEDIAN,
+    OPTION_RESIZE,
+    OPTION_GREY,
     OPTION_NORMALIZE,
+    OPTION_ELEMENT,
+    OPTION_ITERATIONS,
+    OPTION_INTERPOLATION,
     OPTION_BORDER,
     OPTION_CHANNELS,
     OPTION_PARTIAL,
@@ -72,6 +79,10 @@ int exit_status_of_creation(cvg_status status);
 int read_numbers(const char **text, const char *ends, double *numbers, int room);
 bool read_number(const char *text, double *number);
 bool is_count(double number);
+bool read_size(const char *text, cvg_size *size);
+
+/* The index of the text's first `length` characters in a list that ends with null, or -1. */
+int find_name(const char *const *names, const char *text, size_t length);
 
 const char *option_name(option_id id);
 

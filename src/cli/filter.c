@@ -4,12 +4,18 @@
 
 #include "frames.h"
 #include "kernel_option.h"
+#include "morphology_option.h"
 
 typedef struct job {
     const char *input;
-    cvg_filter_params params;
+    option_id operation;
+    cvg_filter_params params; /* its device, mask and border serve the rank filters too */
     cvg_kernel kernel;
+    cvg_morphology_params morphology;
+    int median_size;
+    cvg_resize_params resizing;
     cvg_filter *filter;
+    cvg_stream *stream; /* for what has no filter */
 } job;
 
 static bool read_channel_mask(const char *text, unsigned *mask)
@@ -25,23 +31,20 @@ static bool read_channel_mask(const char *text, unsigned *mask)
     return count > 0;
 }
 
-static bool read_border(const char *text, cvg_filter_params *params)
+static bool read_border(const char *text, job *work)
 {
-    static const char *const names[] = {"constant", "replicate", "reflect", "wrap", "reflect101"};
+    static const char *const names[] = {"constant", "replicate",  "reflect",
+                                        "wrap",     "reflect101", nullptr};
     const size_t length = strcspn(text, ",");
-    for (int border = 0; border <= CVG_BORDER_REFLECT_101; border++) {
-        if (strlen(names[border]) != length || strncmp(text, names[border], length) != 0)
-            continue;
-        double value = 0;
-        if (text[length] &&
-            !(border == CVG_BORDER_CONSTANT && read_number(text + length + 1, &value)))
-            return false;
-        params->border_x = params->border_y = (cvg_border)border;
-        for (int channel = 0; channel < 4; channel++)
-            params->border_value[channel] = value;
-        return true;
-    }
-    return false;
+    const int border = find_name(names, text, length);
+    double value = 0;
+    if (border < 0 || (text[length] &&
+                       !(border == CVG_BORDER_CONSTANT && read_number(text + length + 1, &value))))
+        return false;
+    work->params.border_x = work->params.border_y = work->morphology.border = border;
+    for (int channel = 0; channel < 4; channel++)
+        work->params.border_value[channel] = work->morphology.border_value[channel] = value;
+    return true;
 }
 
 /* Replaces the filter by one for frames of that type. */
@@ -49,8 +52,17 @@ static cvg_status make_filter(job *work, cvg_depth depth, int channels)
 {
     cvg_filter_destroy(work->filter);
     work->filter = nullptr;
-    work->params.depth = work->params.out_depth = depth;
-    work->params.channels = channels;
+    cvg_median_params median = cvg_median_defaults(depth, channels);
+    cvg_morphology_params *const morphology = &work->morphology;
+    median.size = work->median_size;
+    median.device = morphology->device = work->params.device;
+    median.channel_mask = morphology->channel_mask = work->params.channel_mask;
+    work->params.depth = work->params.out_depth = morphology->depth = depth;
+    work->params.channels = morphology->channels = channels;
+    if (work->operation == OPTION_MEDIAN)
+        return cvg_filter_create_median(&median, &work->filter);
+    if (work->operation == OPTION_MORPH)
+        return cvg_filter_create_morphology(morphology, &work->filter);
     if (work->kernel.kind == CVG_KERNEL_DERIVATIVE) /* or half of it would saturate to black */
         work->kernel.delta = depth == CVG_8U ? 1 << 7 : depth == CVG_16U ? 1 << 15 : 0;
     return cvg_filter_create(&work->params, &work->kernel, 1, &work->filter);
@@ -59,31 +71,102 @@ static cvg_status make_filter(job *work, cvg_depth depth, int channels)
 static bool filter_frame(void *context, long index, const cvg_mat *frame, cvg_mat *result)
 {
     job *const work = context;
+    if (work->operation == OPTION_RESIZE)
+        return succeeded(cvg_resize(&work->resizing, frame, result, work->stream), work->input);
+    if (work->operation == OPTION_GREY) {
+        const cvg_pixel_format from = frame->channels == 1   ? CVG_GREY
+                                      : frame->channels == 3 ? CVG_BGR
+                                                             : CVG_BGRA;
+        return succeeded(cvg_convert_colour(frame, from, result, CVG_GREY, work->stream),
+                         work->input);
+    }
     return (index > 0 ||
             succeeded(make_filter(work, frame->depth, frame->channels), work->input)) &&
            succeeded(cvg_filter_apply(work->filter, frame, result, nullptr), work->input);
 }
 
-int run_filter(const arguments *args)
+static int read_resize_option(const arguments *args, cvg_resize_params *params)
+{
+    static const char *const names[] = {"linear", "nearest", "area", "linear-exact", nullptr};
+    const char *const name = args->options[OPTION_INTERPOLATION];
+    const int index = name ? find_name(names, name, strlen(name)) : 0;
+    if (index < 0)
+        return wrong_usage("--interpolation is '%s', not linear, nearest, area or linear-exact",
+                           name);
+    params->interpolation =
+        (const cvg_interpolation[]){CVG_LINEAR, CVG_NEAREST, CVG_AREA, CVG_LINEAR_EXACT}[index];
+    if (!size_option(args, OPTION_RESIZE, &params->size))
+        return EXIT_USAGE;
+    return exit_status_of_creation(cvg_resized_size(params, params->size, &(cvg_size){}));
+}
+
+static int choose_operation(const arguments *args, option_id *operation)
+{
+    /* The operations that each further option goes with. */
+    static const struct {
+        option_id option, first, last;
+    } uses[] = {{OPTION_NORMALIZE, OPTION_GAUSSIAN, OPTION_SOBEL},
+                {OPTION_BORDER, OPTION_GAUSSIAN, OPTION_MORPH},
+                {OPTION_CHANNELS, OPTION_GAUSSIAN, OPTION_MEDIAN},
+                {OPTION_ELEMENT, OPTION_MORPH, OPTION_MORPH},
+                {OPTION_ITERATIONS, OPTION_MORPH, OPTION_MORPH},
+                {OPTION_INTERPOLATION, OPTION_RESIZE, OPTION_RESIZE}};
+    int given = 0;
+    for (option_id id = OPTION_GAUSSIAN; id <= OPTION_GREY; id++)
+        if (args->options[id]) {
+            given++;
+            *operation = id;
+        }
+    if (given != 1)
+        return wrong_usage("filter needs one of --gaussian, --box, --sobel, --separable, --kernel, "
+                           "--morph, --median, --resize and --grey");
+    for (size_t i = 0; i < sizeof uses / sizeof *uses; i++)
+        if (args->options[uses[i].option] &&
+            (*operation < uses[i].first || *operation > uses[i].last))
+            return wrong_usage("--%s does not go with --%s", option_name(uses[i].option),
+                               option_name(*operation));
+    return EXIT_SUCCESS;
+}
+
+static int read_options(const arguments *args, job *work)
 {
     const char *const channels = args->options[OPTION_CHANNELS];
     const char *const border = args->options[OPTION_BORDER];
-    job work = {.input = args->paths[0], .params = cvg_filter_defaults(CVG_8U, 4)};
-    work.params.device = args->device;
-    if (channels && !read_channel_mask(channels, &work.params.channel_mask))
+    if (channels && !read_channel_mask(channels, &work->params.channel_mask))
         return wrong_usage("--channels is '%s', not a list of numbers from 0 to 3", channels);
-    if (border && !read_border(border, &work.params))
+    if (border && !read_border(border, work))
         return wrong_usage(
             "--border is '%s', not reflect101, reflect, replicate, wrap or constant[,VALUE]",
             border);
+    const int status = choose_operation(args, &work->operation);
+    if (status != EXIT_SUCCESS || work->operation == OPTION_GREY)
+        return status;
+    if (work->operation == OPTION_MEDIAN)
+        return count_option(args, OPTION_MEDIAN, &work->median_size) ? EXIT_SUCCESS : EXIT_USAGE;
+    return work->operation == OPTION_MORPH    ? read_morphology_option(args, &work->morphology)
+           : work->operation == OPTION_RESIZE ? read_resize_option(args, &work->resizing)
+                                              : read_kernel_option(args, &work->kernel);
+}
 
+int run_filter(const arguments *args)
+{
+    job work = {.input = args->paths[0],
+                .params = cvg_filter_defaults(CVG_8U, 4),
+                .morphology = cvg_morphology_defaults(CVG_ERODE, CVG_8U, 4),
+                .resizing = cvg_resize_defaults(0, 0)};
+    work.params.device = args->device;
+    int status = read_options(args, &work);
     /* A first filter finds what is wrong with the options before a file is opened. */
-    int status = read_kernel_option(args, &work.kernel);
     if (status == EXIT_SUCCESS)
-        status = exit_status_of_creation(make_filter(&work, CVG_8U, 4));
+        status = exit_status_of_creation(work.operation < OPTION_RESIZE
+                                             ? make_filter(&work, CVG_8U, 4)
+                                             : cvg_stream_create(args->device, &work.stream));
     if (status == EXIT_SUCCESS)
-        status = for_each_frame(args, args->paths[1], cvg_filter_device(work.filter), filter_frame,
-                                &work);
+        status = for_each_frame(args, args->paths[1],
+                                work.filter ? cvg_filter_device(work.filter)
+                                            : cvg_stream_device(work.stream),
+                                filter_frame, &work);
     cvg_filter_destroy(work.filter);
+    cvg_stream_destroy(work.stream);
     return status;
 }

@@ -30,7 +30,7 @@ static int read_taps(const char *what, const char **text, const char *ends, doub
     return count;
 }
 
-static int read_2d(const char *start, cvg_kernel *kernel)
+int read_matrix(const char *option, const char *start, cvg_kernel *kernel)
 {
     const char *text = start;
     int width = 0;
@@ -40,7 +40,7 @@ static int read_2d(const char *start, cvg_kernel *kernel)
     for (; *text && height <= CVG_MAX_2D_SIDE; text += *text != '\0') {
         new_line |= text > start && text[-1] != ';';
         char what[32];
-        snprintf(what, sizeof what, "row %d of --kernel", height + 1);
+        snprintf(what, sizeof what, "row %d of %s", height + 1, option);
         const int count =
             read_taps(what, &text, ";\r\n", taps + (ptrdiff_t)height * width, CVG_MAX_2D_SIDE);
         if (count < 0)
@@ -56,10 +56,11 @@ static int read_2d(const char *start, cvg_kernel *kernel)
     }
     /* A spreadsheet's "1;2" over "3;4" is two rows, not four. */
     if (lines > 1 && lines < height)
-        return wrong_usage("--kernel has semicolons within lines as well as line breaks, and both "
-                           "end a row: put spaces between the numbers of a row");
+        return wrong_usage("%s has semicolons within lines as well as line breaks, and both "
+                           "end a row: put spaces between the numbers of a row",
+                           option);
     if (height == 0)
-        return wrong_usage("--kernel has no numbers");
+        return wrong_usage("%s has no numbers", option);
     *kernel = cvg_kernel_2d(taps, width, height);
     return EXIT_SUCCESS;
 }
@@ -108,15 +109,10 @@ static int read_sobel(const char *option, cvg_kernel *kernel)
 int read_kernel_option(const arguments *args, cvg_kernel *kernel)
 {
     const char *const *const options = args->options;
-    int given = 0;
-    for (int id = OPTION_GAUSSIAN; id <= OPTION_SOBEL; id++)
-        given += options[id] != nullptr;
-    if (given != 1)
-        return wrong_usage(
-            "filter needs one of --gaussian, --box, --sobel, --separable and --kernel");
     const int status = options[OPTION_GAUSSIAN] ? read_gaussian(options[OPTION_GAUSSIAN], kernel)
-                       : options[OPTION_KERNEL] ? read_2d(options[OPTION_KERNEL], kernel)
-                       : options[OPTION_BOX]    ? read_box(args, kernel)
+                       : options[OPTION_KERNEL]
+                           ? read_matrix("--kernel", options[OPTION_KERNEL], kernel)
+                       : options[OPTION_BOX] ? read_box(args, kernel)
                        : options[OPTION_SOBEL]
                            ? read_sobel(options[OPTION_SOBEL], kernel)
                            : read_separable(options[OPTION_SEPARABLE], args->column_taps, kernel);

@@ -4,7 +4,8 @@
 
 #include "cli.h"
 
-/* Returns the exit status. The taps live until the next call. */
+/* These return the exit status. The taps live until the next call. */
 int read_kernel_option(const arguments *args, cvg_kernel *kernel);
+int read_matrix(const char *option, const char *start, cvg_kernel *kernel);
 
 #endif

@@ -14,7 +14,7 @@
 static const char help[] =
     "Usage:\n"
     "  cvgpu hog IMAGE -o blocks.npy [OPTIONS]\n"
-    "  cvgpu filter IN OUT KERNEL [OPTIONS]\n"
+    "  cvgpu filter IN OUT OPERATION [OPTIONS]\n"
     "  cvgpu detect IN (--cascade FILE | --people | --hog FILE) [OPTIONS]\n"
     "  cvgpu cascade FILE [-o OUT.xml|OUT.nvbin]\n"
     "  cvgpu info\n"
@@ -31,16 +31,25 @@ static const char help[] =
     "  --signed              bins over 360 degrees, not 180\n"
     "  --no-gamma            take the pixels, not their square roots\n"
     "\n"
-    "filter: filters some channels and leaves the others. KERNEL is one of\n"
+    "filter: filters some channels and leaves the others. OPERATION is one of\n"
     "  --gaussian K[,SIGMA]  K taps each way; either may be 0 to follow from the other\n"
     "  --box SIZE            the mean of that many pixels\n"
     "  --sobel DX,DY[,K]     the derivative of those orders (default K: 3); 0 is mid-grey\n"
     "  --separable \"row taps\" \"column taps\"\n"
     "  --kernel \"a b c; d e f; g h i\"\n"
+    "  --morph NAME          erode, dilate, open, close, gradient, tophat, blackhat, hitmiss\n"
+    "    --element E         SIZE; rect, cross, ellipse or diamond with ,SIZE; or rows such\n"
+    "                        as \"0 1 0; 1 1 1\" (default: 3)\n"
+    "    --iterations N      (default: 1)\n"
+    "  --median K            the median of K by K pixels\n"
+    "  --resize SIZE         all channels\n"
+    "    --interpolation I   linear (default), nearest, area or linear-exact\n"
+    "  --grey                from colour to one channel\n"
     " and the options are\n"
     "  --normalize           divide by the kernel's sum\n"
     "  --channels 0,1,2      0 is blue or grey, 1 green, 2 red, 3 alpha (default: all)\n"
-    "  --border NAME         reflect101 (default), reflect, replicate, wrap, constant[,V]\n"
+    "  --border NAME         reflect101 (default), reflect, replicate, wrap, constant[,V];\n"
+    "                        by default, morphology leaves out what lies outside\n"
     "\n"
     "detect: prints a line for each frame\n"
     "  {\"frame\":0,\"boxes\":[[x,y,w,h],...],\"neighbors\":[...],\"scores\":[...]}\n"
@@ -82,6 +91,13 @@ static const struct option long_options[] = {
     [OPTION_SEPARABLE] = {"separable", required_argument, nullptr, 0},
     [OPTION_BOX] = {"box", required_argument, nullptr, 0},
     [OPTION_SOBEL] = {"sobel", required_argument, nullptr, 0},
+    [OPTION_MORPH] = {"morph", required_argument, nullptr, 0},
+    [OPTION_MEDIAN] = {"median", required_argument, nullptr, 0},
+    [OPTION_RESIZE] = {"resize", required_argument, nullptr, 0},
+    [OPTION_GREY] = {"grey", no_argument, nullptr, 0},
+    [OPTION_ELEMENT] = {"element", required_argument, nullptr, 0},
+    [OPTION_ITERATIONS] = {"iterations", required_argument, nullptr, 0},
+    [OPTION_INTERPOLATION] = {"interpolation", required_argument, nullptr, 0},
     [OPTION_NORMALIZE] = {"normalize", no_argument, nullptr, 0},
     [OPTION_BORDER] = {"border", required_argument, nullptr, 0},
     [OPTION_CHANNELS] = {"channels", required_argument, nullptr, 0},

@@ -2,6 +2,8 @@
 #ifndef CVG_OPENCV_GUARD_HPP
 #define CVG_OPENCV_GUARD_HPP
 
+#include <climits>
+
 #include <cvgpu/opencv.hpp>
 
 #include "opencv/seam.h"
@@ -15,6 +17,12 @@ inline cv::Mat isolated(const cvg_mat *mat)
     cvg_mat alone = *mat;
     alone.parent = {};
     return cv::cvgpu::toMat(alone);
+}
+
+// Some of imgproc's functions find a row by multiplying ints.
+inline bool has_int_offsets(const cv::Mat &mat)
+{
+    return mat.step[0] * mat.rows <= INT_MAX;
 }
 
 // Records the exception being handled for cvg_opencv_error.

@@ -19,8 +19,10 @@ cvg_status cvg_opencv_resize(const cvg_resize_params *params, const cvg_mat *src
                              const cvg_mat *dst)
 {
     return cvg::guard([&] {
-        cv::resize(isolated(src), isolated(dst), {params->size.width, params->size.height},
-                   params->factor_x, params->factor_y, params->interpolation);
+        const cv::Mat frame = isolated(src);
+        cv::resize(frame.isContinuous() || cvg::has_int_offsets(frame) ? frame : frame.clone(),
+                   isolated(dst), {params->size.width, params->size.height}, params->factor_x,
+                   params->factor_y, params->interpolation);
     });
 }
 

@@ -18,9 +18,12 @@ namespace
 template <typename Work>
 void in_stripes(const Mat &dst, int window_rows, int cost_a_value, Work work)
 {
-    const double cost = static_cast<double>(dst.total() * dst.elemSize()) * cost_a_value;
-    const double most = std::min(cost / (1 << 19), static_cast<double>(dst.rows) / window_rows);
-    const int count = std::max(static_cast<int>(std::min<double>(most, cvg_opencv_threads())), 1);
+    const double bytes = static_cast<double>(dst.total() * dst.elemSize());
+    const double most =
+        std::min(bytes * cost_a_value / (1 << 19), static_cast<double>(dst.rows) / window_rows);
+    const double least = 1 + bytes / (1 << 28); // keeps a stripe's offsets within an int
+    const int count = static_cast<int>(std::clamp<double>(
+        std::max(std::min<double>(most, cvg_opencv_threads()), least), 1, dst.rows));
     cv::parallel_for_({0, count}, [&](const Range &range) {
         for (int64_t i = range.start; i < range.end; i++)
             work(Range(static_cast<int>(dst.rows * i / count),
@@ -78,7 +81,7 @@ void combine(const cvg_rank_pass &pass, Range rows, Mat &result)
 void median_of(const Mat &src, Mat &dst, int size)
 {
     if (src.channels() != 2 || size <= 5)
-        return cv::medianBlur(src, dst, size);
+        return cv::medianBlur(cvg::has_int_offsets(src) ? src : src.clone(), dst, size);
     Mat planes[2];
     cv::split(src, planes);
     for (Mat &plane : planes)
@@ -134,7 +137,7 @@ cvg_status cvg_opencv_median(int size, const cvg_frame_pair *frame)
         const Mat src = cvg::isolated(&frame->src);
         Mat dst = cvg::isolated(&frame->dst);
         in_stripes(dst, size, std::min(size * size, 100), [&](Range rows) {
-            if (rows.size() == dst.rows)
+            if (rows.size() == dst.rows && cvg::has_int_offsets(dst))
                 return median_of(src, dst, size);
             const int top = std::max(rows.start - size / 2, 0);
             Mat result;

@@ -1,3 +1,4 @@
+#include "../../src/opencv/colour_codes.hpp"
 #include "oracle/convert.hpp"
 
 void oracle_resize(const cvg_resize_params *params, const cvg_mat *src, cvg_mat *dst)
@@ -48,8 +49,10 @@ bool oracle_convert_colour(const cvg_mat *src, cvg_pixel_format from, cvg_mat *d
     };
     if (to >= std::ssize(codes))
         return false;
-    Mat result;
-    if (to == CVG_GREY && from >= CVG_NV12)
+    Mat result = dst->data ? toMat(*dst) : Mat();
+    if (dst->data) // the perf suite times the one call that a program would make
+        cvtColor(toMat(*src), result, cvg::colour_code(from, to));
+    else if (to == CVG_GREY && from >= CVG_NV12)
         cvtColor(toMat(*src), result, from == CVG_YUYV ? COLOR_YUV2GRAY_YUYV : COLOR_YUV2GRAY_420);
     else if (from == to || to == CVG_BGRA)
         result = from == to ? toMat(*src).clone() : as_bgra(toMat(*src), from);

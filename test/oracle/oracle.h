@@ -22,7 +22,7 @@ void oracle_structuring_element(int shape, cvg_size size, cvg_point anchor, cvg_
 void oracle_median(const cvg_median_params *params, const cvg_mat *src, cvg_mat *dst);
 
 void oracle_resize(const cvg_resize_params *params, const cvg_mat *src, cvg_mat *dst);
-/* False if this OpenCV cannot write that format. */
+/* False if this OpenCV cannot write that format. With `dst` allocated, it needs a code for both. */
 bool oracle_convert_colour(const cvg_mat *src, cvg_pixel_format from, cvg_mat *dst,
                            cvg_pixel_format to);
 

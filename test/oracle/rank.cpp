@@ -67,7 +67,7 @@ void oracle_median(const cvg_median_params *params, const cvg_mat *src, cvg_mat 
     const Mat frame = without_parent(*src);
     const int size = params->size;
     const int channels = frame.channels();
-    Mat result;
+    Mat result = dst->data ? toMat(*dst) : Mat();
     if (size <= 5 || (frame.depth() == CV_8U && channels != 2 && size <= 255)) {
         cv::medianBlur(frame, result, size);
     } else {
@@ -75,16 +75,16 @@ void oracle_median(const cvg_median_params *params, const cvg_mat *src, cvg_mat 
         cv::copyMakeBorder(frame, padded, size / 2, size / 2, size / 2, size / 2,
                            cv::BORDER_REPLICATE);
         padded.convertTo(padded, CV_32F);
-        result.create(frame.size(), CV_32FC(channels));
+        Mat medians(frame.size(), CV_32FC(channels));
         std::vector<float> window(size * size);
         for (int y = 0; y < frame.rows; y++)
             for (int x = 0; x < frame.cols * channels; x++) {
                 for (int i = 0; i < size * size; i++)
                     window[i] = padded.ptr<float>(y + i / size)[x + i % size * channels];
                 std::ranges::nth_element(window, window.begin() + size * size / 2);
-                result.ptr<float>(y)[x] = window[size * size / 2];
+                medians.ptr<float>(y)[x] = window[size * size / 2];
             }
-        result.convertTo(result, frame.depth());
+        medians.convertTo(result, frame.depth());
     }
     keep_channels(frame, params->channel_mask, result);
     deliver(result, dst);

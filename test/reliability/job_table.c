@@ -435,6 +435,99 @@ static void box_means(job *made, int form)
     use_filter(made, form ? CVG_16U : CVG_8U, 1, cvg_kernel_box(form == 1 ? 6 : 20, 20, true));
 }
 
+static void use_rank_type(job *made, int form)
+{
+    made->depth = (const cvg_depth[]){CVG_8U, CVG_16U, CVG_32F}[form % 3];
+    made->channels = 1 + form % 4;
+}
+
+/* Rectangles in one pass, in pairs and in two; other elements in one part, repeated, and in
+ * several. */
+static void morphology(job *made, int form)
+{
+    static const struct {
+        cvg_morph_operation operation;
+        int width, height, iterations;
+    } forms[] = {{CVG_ERODE, 5, 17, 1},      {CVG_DILATE, 19, 3, 1},   {CVG_TOP_HAT, 3, 5, 1},
+                 {CVG_GRADIENT, 7, 7, 1},    {CVG_CLOSE, 9, 9, 12},    {CVG_DILATE, 9, 7, 1},
+                 {CVG_HIT_OR_MISS, 3, 3, 1}, {CVG_BLACK_HAT, 5, 5, 2}, {CVG_ERODE, 37, 35, 1}};
+    static signed char cells[37 * 35];
+    for (int i = 0; i < COUNT_OF(cells); i++)
+        cells[i] = (signed char)(i == 7 ? -1 : i % 11 < 3);
+    use_rank_type(made, form);
+    made->needs = MORPHOLOGY;
+    cvg_morphology_params *const params = &made->morphology;
+    *params = cvg_morphology_defaults(forms[form].operation, made->depth, made->channels);
+    params->element = form < 5 ? NULL : cells;
+    params->width = forms[form].width;
+    params->height = forms[form].height;
+    params->iterations = forms[form].iterations;
+    params->channel_mask = form == 1 ? 2 : CVG_ALL_CHANNELS;
+    made->local = form == 0;
+}
+
+/* Each network, histograms without and with a core, and bisection. */
+static void median(job *made, int form)
+{
+    use_rank_type(made, form < 6 ? form : form < 8 ? 0 : 1);
+    made->needs = MEDIAN;
+    made->median = cvg_median_defaults(made->depth, made->channels);
+    made->median.size = (const int[]){3, 5, 7, 9, 3, 5, 15, 35, 11}[form];
+    made->local = form == 0;
+}
+
+static cvg_resize_params resizing_of(const job *self)
+{
+    cvg_resize_params params = cvg_resize_defaults(0, 0);
+    params.interpolation = (const cvg_interpolation[]){CVG_LINEAR, CVG_NEAREST, CVG_LINEAR_EXACT,
+                                                       CVG_AREA}[self->form < 3 ? self->form : 3];
+    params.factor_x = params.factor_y =
+        (const double[]){0.7, 1.3, 1.5, 0.3, 0.25, 0.05}[self->form];
+    return params;
+}
+
+CALL(resize)
+{
+    const cvg_resize_params params = resizing_of(self);
+    return cvg_resize(&params, in, out, stream);
+}
+
+CALL(resize_batch)
+{
+    const cvg_resize_params params = resizing_of(self);
+    return cvg_resize_batch(&params, BATCH_OF(in), out, MOST_OUTPUTS, stream);
+}
+
+static void resizing(job *made, int form)
+{
+    use_rank_type(made, form);
+    made->tolerance = made->depth == CVG_8U ? 0 : made->depth == CVG_16U ? 1 : 1e-2;
+    made->local = false;
+}
+
+static const cvg_pixel_format conversions[][2] = {
+    {CVG_RGB, CVG_BGRA}, {CVG_NV12, CVG_BGR}, {CVG_BGRA, CVG_I420}, {CVG_YUYV, CVG_RGB}};
+
+CALL(convert)
+{
+    return cvg_convert_colour(in, conversions[self->form][0], out, conversions[self->form][1],
+                              stream);
+}
+
+CALL(convert_batch)
+{
+    return cvg_convert_colour_batch(BATCH_OF(in), CVG_RGB, out, CVG_GREY, MOST_OUTPUTS, stream);
+}
+
+/* YUV needs even sides, and 4:2:0 rows in threes. */
+static void conversion(job *made, int form)
+{
+    made->channels = (const int[]){3, 1, 4, 2}[form];
+    made->shrink = form ? 6 : 1;
+    made->stretch = (cvg_size){made->shrink, made->shrink};
+    made->local = form == 0;
+}
+
 static const struct row {
     const char *name;
     job_call *call;
@@ -447,6 +540,10 @@ static const struct row {
              {"float filter", filter, 0, floats, 16},
              {"large filter", filter, 0, large_kernels, 4},
              {"box mean", filter, 0, box_means, 3},
+             {"morphology", filter, 0, morphology, 9},
+             {"median", filter, 0, median, 9},
+             {"resize", resize, 0, resizing, 6},
+             {"colour", convert, 0, conversion, 4},
              {"equalise", equalize, 0, whole_frame, 1},
              {"filter in place", filter_in_place, 0, separable_bytes, 1},
              {"reorder", reorder, 0, channel_counts, 19},
@@ -475,6 +572,10 @@ static const struct row {
              {"batch of 2D 8U filters", filter_batch, 0, dense_bytes, 12},
              {"batch of float filters", filter_batch, 0, floats, 16},
              {"batch of large filters", filter_batch, 0, large_kernels, 1},
+             {"batch of morphology", filter_batch, 0, morphology, 6},
+             {"batch of medians", filter_batch, 0, median, 1},
+             {"batch of resizes", resize_batch, 0, resizing, 1},
+             {"batch of colour", convert_batch, 0, conversion, 1},
              {"batch of default HOG blocks", blocks_batch, 0, dalal_triggs_blocks, 4},
              {"batch of other HOG blocks", blocks_batch, 0, other_blocks, 2},
              {"batch of descriptors", descriptors_batch, 0, dalal_triggs_blocks, 3},

@@ -126,18 +126,21 @@ END_TEST
 
 static const struct {
     const char *job, *on_gpu, *on_cpu;
-} choices[] = {{"separable 8U filter 0",
-                "tensor-separable tensor-dense float-separable float-general", "opencv"},
-               {"2D 8U filter 0", "tensor-dense float-general", "opencv"},
-               {"float filter 0", "float-separable float-general", "opencv"},
-               {"large filter 0", "float-general", "opencv"},
-               {"split 0", "byte-quads single-values", "opencv"},
-               {"default HOG blocks 0", "column-votes cell-sums", "column-votes cell-sums"},
-               {"other HOG blocks 0", "cell-sums", "cell-sums"},
-               {"batch of descriptors 0", "crop-column-votes column-votes cell-sums",
-                "column-votes cell-sums"},
-               {"cascade 0", "tile-integrals level-integrals", "tile-integrals level-integrals"},
-               {"cascade 6", "level-integrals", "level-integrals"}};
+} choices[] = {
+    {"separable 8U filter 0", "tensor-separable tensor-dense float-separable float-general",
+     "opencv"},
+    {"morphology 3", "rectangle-pairs rectangles chords", "opencv"},
+    {"median 0", "selection-network sliding-histograms bisection", "opencv sliding-ranks"},
+    {"2D 8U filter 0", "tensor-dense float-general", "opencv"},
+    {"float filter 0", "float-separable float-general", "opencv"},
+    {"large filter 0", "float-general", "opencv"},
+    {"split 0", "byte-quads single-values", "opencv"},
+    {"default HOG blocks 0", "column-votes cell-sums", "column-votes cell-sums"},
+    {"other HOG blocks 0", "cell-sums", "cell-sums"},
+    {"batch of descriptors 0", "crop-column-votes column-votes cell-sums",
+     "column-votes cell-sums"},
+    {"cascade 0", "tile-integrals level-integrals", "tile-integrals level-integrals"},
+    {"cascade 6", "level-integrals", "level-integrals"}};
 
 START_TEST(a_call_names_its_engines_and_refuses_another)
 {

@@ -9,9 +9,14 @@ cvg_status try_open_job(job *copy, int device)
 {
     cvg_cascade_params cascade_params = cvg_cascade_defaults();
     copy->filter_params.device = copy->hog_params.device = cascade_params.device = device;
+    copy->morphology.device = copy->median.device = device;
     switch (copy->needs) {
     case FILTER:
         return cvg_filter_create(&copy->filter_params, &copy->kernel, 1, &copy->filter);
+    case MORPHOLOGY:
+        return cvg_filter_create_morphology(&copy->morphology, &copy->filter);
+    case MEDIAN:
+        return cvg_filter_create_median(&copy->median, &copy->filter);
     case HOG:
         return cvg_hog_create(&copy->hog_params, &copy->hog);
     case DETECTOR:
@@ -167,8 +172,8 @@ cvg_mat make_input(const job *described, cvg_size frame, int scene, cvg_memory m
                                             margins.top + size.height + margins.bottom},
                                  described->channels);
     /* What stands for HOG blocks has about their values. */
-    cvg_mat host =
-        with_depth(&picture, described->depth, described->stretch.width > 1 ? 1.0 / 800 : 1, 0);
+    const bool is_blocks = described->depth == CVG_32F && described->stretch.width > 1;
+    cvg_mat host = with_depth(&picture, described->depth, is_blocks ? 1.0 / 800 : 1, 0);
     cvg_mat input;
     ASSERT_OK(cvg_mat_create(host.rows, host.cols, host.depth, host.channels, memory, &input));
     ASSERT_OK(cvg_mat_upload(&host, &input, NULL));

@@ -7,9 +7,17 @@
 
 #include "support/cascades.h"
 
-enum { MOST_JOBS = 200, MOST_OUTPUTS = 3 };
+enum { MOST_JOBS = 256, MOST_OUTPUTS = 3 };
 
-typedef enum handle_kind { NO_HANDLE, FILTER, HOG, DETECTOR, CASCADE } handle_kind;
+typedef enum handle_kind {
+    NO_HANDLE,
+    FILTER,
+    MORPHOLOGY,
+    MEDIAN,
+    HOG,
+    DETECTOR,
+    CASCADE
+} handle_kind;
 
 typedef struct job job;
 
@@ -35,6 +43,8 @@ struct job {
     handle_kind needs;
     cvg_filter_params filter_params;
     cvg_kernel kernel;
+    cvg_morphology_params morphology;
+    cvg_median_params median;
     cvg_hog_params hog_params;
     cvg_mat coefficients;
     const char *cascade_xml;

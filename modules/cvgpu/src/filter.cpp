@@ -1,5 +1,6 @@
 // cv::cuda's Filter.
 #include "kernel.hpp"
+#include "rank.hpp"
 #include "stream_pool.hpp"
 
 using cv::InputArray;
@@ -12,13 +13,11 @@ using cv::cvgpu::Kernel;
 namespace
 {
 
-class LinearFilter final : public cvg::Unwritable<Filter>
+class HandleFilter final : public cvg::Unwritable<Filter>
 {
 public:
-    LinearFilter(const cvg_filter_params &params, const cvg_kernel &kernel)
-        : filter(cvg::own(cvg_filter_destroy, cvg_filter_create, &params, &kernel, 1)),
-          src_type(CV_MAKETYPE(params.depth, params.channels)),
-          dst_type(CV_MAKETYPE(params.out_depth, params.channels))
+    HandleFilter(std::shared_ptr<cvg_filter> handle, int from, int to)
+        : filter(std::move(handle)), src_type(from), dst_type(to)
     {
     }
 
@@ -44,7 +43,21 @@ Ptr<Filter> make_filter(int src_type, int dst_type, const Kernel &kernel, int ro
     cvg_filter_params params = cvg::filter_params(src_type, dst_type, row_border, border_value);
     params.device = cv::cvgpu::getDevice();
     params.border_y = cvg::border_of(column_border < 0 ? row_border : column_border);
-    return cv::makePtr<LinearFilter>(params, kernel.description);
+    return cv::makePtr<HandleFilter>(
+        cvg::own(cvg_filter_destroy, cvg_filter_create, &params, &kernel.description, 1),
+        CV_MAKETYPE(params.depth, params.channels), CV_MAKETYPE(params.out_depth, params.channels));
+}
+
+Ptr<Filter> make_filter(int type, const cvg::Morphology &job)
+{
+    return cv::makePtr<HandleFilter>(job.filter_on(cv::cvgpu::getDevice()), type, type);
+}
+
+Ptr<Filter> make_box_extreme(int op, int type, cv::Size size, Point anchor, int border,
+                             const cv::Scalar &border_value)
+{
+    const Mat element = cv::cvgpu::getStructuringElement(CVG_RECTANGLE, size);
+    return make_filter(type, {type, op, element, anchor, 1, border, border_value});
 }
 
 Mat taps_or_identity(InputArray kernel, int &anchor)
@@ -114,4 +127,42 @@ Ptr<Filter> cv::cvgpu::createGaussianFilter(int srcType, int dstType, Size ksize
 {
     return make_filter(srcType, dstType, Kernel::gaussian(ksize, sigma1, sigma2), rowBorderMode,
                        columnBorderMode);
+}
+
+Ptr<Filter> cv::cvgpu::createRowSumFilter(int srcType, int dstType, int ksize, int anchor,
+                                          int borderMode, const Scalar &borderVal)
+{
+    return make_filter(srcType, dstType, Kernel::box({ksize, 1}, {anchor, 0}, false), borderMode,
+                       -1, borderVal);
+}
+
+Ptr<Filter> cv::cvgpu::createColumnSumFilter(int srcType, int dstType, int ksize, int anchor,
+                                             int borderMode, const Scalar &borderVal)
+{
+    return make_filter(srcType, dstType, Kernel::box({1, ksize}, {0, anchor}, false), borderMode,
+                       -1, borderVal);
+}
+
+Ptr<Filter> cv::cvgpu::createMorphologyFilter(int op, int srcType, InputArray kernel, Point anchor,
+                                              int iterations)
+{
+    return make_filter(srcType, {srcType, op, kernel, anchor, iterations});
+}
+
+Ptr<Filter> cv::cvgpu::createBoxMaxFilter(int srcType, Size ksize, Point anchor, int borderMode,
+                                          const Scalar &borderVal)
+{
+    return make_box_extreme(CVG_DILATE, srcType, ksize, anchor, borderMode, borderVal);
+}
+
+Ptr<Filter> cv::cvgpu::createBoxMinFilter(int srcType, Size ksize, Point anchor, int borderMode,
+                                          const Scalar &borderVal)
+{
+    return make_box_extreme(CVG_ERODE, srcType, ksize, anchor, borderMode, borderVal);
+}
+
+Ptr<Filter> cv::cvgpu::createMedianFilter(int srcType, int windowSize, int)
+{
+    return makePtr<HandleFilter>(cvg::median_on(getDevice(), srcType, windowSize), srcType,
+                                 srcType);
 }

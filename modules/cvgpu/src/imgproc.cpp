@@ -3,9 +3,8 @@
 
 #include <opencv2/imgproc.hpp>
 
-#include "device.hpp"
-#include "filter/cost.h"
 #include "kernel.hpp"
+#include "map_frames.hpp"
 #include "recent.hpp"
 
 using cv::InputArray;
@@ -13,11 +12,10 @@ using cv::Mat;
 using cv::OutputArray;
 using cv::cvgpu::Kernel;
 using cv::cvgpu::StreamRef;
+using cvg::ImgprocCall;
 
 namespace
 {
-
-using ImgprocCall = std::function<void(const Mat &src, Mat &dst)>;
 
 struct Job {
     int ddepth, border;
@@ -48,14 +46,6 @@ std::shared_ptr<cvg_filter> filter_for(cvg_filter_params params, const Job &job,
     });
 }
 
-std::shared_ptr<cvg_filter> filter_for_host(const cvg_filter_params &params, const Job &job,
-                                            const cvg::Frames &input)
-{
-    auto on_cpu = filter_for(params, job, CVG_DEVICE_CPU);
-    const int device = cvg::device_for_host(cvg_filter_work(on_cpu.get(), input.pixels()));
-    return device == CVG_DEVICE_CPU ? on_cpu : filter_for(params, job, device);
-}
-
 bool is_past_limits(const Job &job, int channels)
 {
     const cvg_kernel &kernel = *job.kernels;
@@ -63,39 +53,20 @@ bool is_past_limits(const Job &job, int channels)
     return channels > 4 || std::max(kernel.width, kernel.height) > most;
 }
 
-void use_imgproc(const cvg::Frames &input, OutputArray dst, int type, const ImgprocCall &imgproc)
-{
-    std::vector<Mat> results(input.count());
-    for (int i = 0; i < input.count(); i++)
-        imgproc(cv::cvgpu::toMat(input.mats[i]), results[i]);
-    const cvg::Frames output(dst, input, type);
-    for (int i = 0; i < input.count(); i++)
-        results[i].copyTo(cv::cvgpu::toMat(output.mats[i]));
-}
-
 void filter(const cvg::Frames &input, OutputArray dst, const Job &job, StreamRef stream,
             const ImgprocCall &imgproc)
 {
-    input.require_pixels("src");
-    input.require_same_form(dst);
-    if (!input.count()) {
-        const cvg::Frames none(dst, input, CV_8U);
+    if (!cvg::has_frames(input, dst))
         return;
-    }
     cvg_filter_params params =
         cvg::filter_params(input.type(), job.ddepth, job.border, job.border_value);
     params.channel_mask = job.channel_mask;
     const int type = CV_MAKETYPE(params.out_depth, params.channels);
     const std::optional<int> device = cvg::required_device(input, dst, stream);
     if (!device && imgproc && is_past_limits(job, params.channels))
-        return use_imgproc(input, dst, type, imgproc);
-
-    const auto handle =
-        device ? filter_for(params, job, *device) : filter_for_host(params, job, input);
-    cvg::Frames output(dst, input, type);
-    const cvg::Call call(cvg::shared_pool(), cvg_filter_device(handle.get()), stream);
-    CVG_CHECK(cvg_filter_apply_batch(handle.get(), input.mats.data(), output.mats.data(),
-                                     input.count(), call.stream()));
+        return cvg::use_imgproc(input, dst, imgproc);
+    cvg::apply_filter(input, dst, type, device, stream,
+                      [&](int on) { return filter_for(params, job, on); });
 }
 
 void filter(InputArray src, OutputArray dst, int ddepth, const Kernel &kernel, int border,

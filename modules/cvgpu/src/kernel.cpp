@@ -50,13 +50,15 @@ cvg_border cvg::border_of(int mode)
     return static_cast<cvg_border>(border);
 }
 
+cvg_depth cvg::depth_of(int type)
+{
+    CV_CheckType(type, type >= 0 && CV_MAT_DEPTH(type) <= CV_64F, "filters have no such depth");
+    return static_cast<cvg_depth>(CV_MAT_DEPTH(type));
+}
+
 cvg_filter_params cvg::filter_params(int src_type, int dst_type, int border,
                                      const cv::Scalar &border_value)
 {
-    const auto depth_of = [](int type) {
-        CV_CheckType(type, type >= 0 && CV_MAT_DEPTH(type) <= CV_64F, "filters have no such depth");
-        return static_cast<cvg_depth>(CV_MAT_DEPTH(type));
-    };
     cvg_filter_params params = cvg_filter_defaults(depth_of(src_type), CV_MAT_CN(src_type));
     params.out_depth = depth_of(dst_type < 0 ? src_type : dst_type);
     params.border_x = params.border_y = border_of(border);

@@ -8,6 +8,7 @@ namespace cvg
 {
 
 cvg_border border_of(int mode);
+cvg_depth depth_of(int type);
 
 // Of dst_type only the depth counts, and a negative one keeps the input's.
 cvg_filter_params filter_params(int src_type, int dst_type, int border,

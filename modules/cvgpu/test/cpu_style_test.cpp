@@ -92,6 +92,72 @@ START_TEST(filters_take_imgprocs_arguments)
 }
 END_TEST
 
+START_TEST(rank_filters_resizing_and_colour_take_imgprocs_arguments)
+{
+    const Mat whole = scene(1 + _i % 2 * 2);
+    const Mat frame = _i < 2 ? whole : whole(Rect(9, 7, 100, 90));
+    BOTH(frame, 0, X::erode(in, out, Mat()));
+    BOTH(frame, 0, X::dilate(in, out, Mat::ones(3, 5, CV_32F), {0, 1}, 3));
+    BOTH(frame, 0, X::erode(in, out, cv::noArray(), {-1, -1}, 1, cv::BORDER_CONSTANT, 40));
+    BOTH(frame, 0,
+         X::morphologyEx(in, out, cv::MORPH_CLOSE,
+                         X::getStructuringElement(cv::MORPH_ELLIPSE, {9, 5}), {-1, -1}, 2,
+                         cv::BORDER_CONSTANT, X::morphologyDefaultBorderValue()));
+    BOTH(frame, 0, X::medianBlur(in, out, 11));
+    BOTH(frame, 0, X::resize(in, out, {64, 128}));
+    BOTH(frame, 0, X::resize(in, out, {}, 0.3, 0.4, cv::INTER_AREA));
+    if (frame.channels() == 1) {
+        const Mat end = (cv::Mat_<int>(1, 3) << 1, 1, -1);
+        BOTH(frame, 0, X::morphologyEx(in, out, cv::MORPH_HITMISS, end));
+        BOTH(frame, 0, X::cvtColor(in, out, cv::COLOR_GRAY2BGR, 4));
+        BOTH(frame.colRange(0, 100), 0, X::cvtColor(in, out, cv::COLOR_YUV2RGB_NV21));
+    } else {
+        BOTH(frame, 0, X::cvtColor(in, out, cv::COLOR_RGB2GRAY));
+        BOTH(frame.colRange(0, 100), 0, X::cvtColor(in, out, cv::COLOR_BGR2YUV_I420));
+    }
+}
+END_TEST
+
+START_TEST(the_factories_of_rank_filters_and_sums_give_imgprocs_results)
+{
+    const Mat frame = scene(3);
+    const Mat cross = cv::getStructuringElement(cv::MORPH_CROSS, {5, 3});
+    const Mat box = Mat::ones(4, 6, CV_8U);
+    const int type = frame.type();
+    const auto same = [&](const cv::Ptr<cv::cvgpu::Filter> &filter, const Work &theirs) {
+        compare(frame, 0, theirs, [&](auto &in, auto &out) { filter->apply(in, out); });
+    };
+    same(cv::cvgpu::createMorphologyFilter(cv::MORPH_OPEN, type, cross, {-1, -1}, 3),
+         [&](auto &in, auto &out) {
+             cv::morphologyEx(in, out, cv::MORPH_OPEN, cross, {-1, -1}, 3);
+         });
+    same(cv::cvgpu::createBoxMaxFilter(type, box.size(), {0, 1}),
+         [&](auto &in, auto &out) { cv::dilate(in, out, box, {0, 1}, 1, cv::BORDER_DEFAULT); });
+    same(
+        cv::cvgpu::createBoxMinFilter(type, box.size(), {-1, -1}, cv::BORDER_CONSTANT),
+        [&](auto &in, auto &out) { cv::erode(in, out, box, {-1, -1}, 1, cv::BORDER_CONSTANT, 0); });
+    same(cv::cvgpu::createMedianFilter(type, 7),
+         [](auto &in, auto &out) { cv::medianBlur(in, out, 7); });
+    same(cv::cvgpu::createRowSumFilter(type, CV_32F, 9, 2),
+         [](auto &in, auto &out) { cv::boxFilter(in, out, CV_32F, {9, 1}, {2, 0}, false); });
+    same(cv::cvgpu::createColumnSumFilter(type, CV_32F, 4),
+         [](auto &in, auto &out) { cv::boxFilter(in, out, CV_32F, {1, 4}, {-1, -1}, false); });
+}
+END_TEST
+
+START_TEST(a_surfaces_luma_is_a_whole_frame)
+{
+    Mat surface;
+    Mat grey;
+    cv::cvgpu::cvtColor(scene(3).colRange(0, 200), surface, cv::cvgpu::COLOR_BGR2YUV_NV12);
+    cv::cvtColor(surface, grey, cv::COLOR_YUV2GRAY_NV12);
+    Mat got;
+    cv::cvgpu::dilate(cv::cvgpu::luma(surface, 140), got, Mat());
+    cv::dilate(grey.rowRange(0, 140).clone(), grey, Mat());
+    assert_near(got, grey, 0);
+}
+END_TEST
+
 // An odd width has values that OpenCV's vector code leaves over, and rounds in another way.
 START_TEST(means_have_opencvs_bits)
 {
@@ -240,6 +306,9 @@ void add_cpu_style_suite()
 {
     start_suite("cpu-style");
     add_test(ON_BOTH, filters_take_imgprocs_arguments, 4);
+    add_test(ON_BOTH, rank_filters_resizing_and_colour_take_imgprocs_arguments, 4);
+    add_test(ON_BOTH, the_factories_of_rank_filters_and_sums_give_imgprocs_results, 1);
+    add_test(ON_CPU, a_surfaces_luma_is_a_whole_frame, 1);
     add_test(ON_BOTH, means_have_opencvs_bits, 6);
     add_test(ON_CPU, channels_take_cores_arguments, 1);
     add_test(ON_CPU, a_vector_is_a_batch_with_a_kernel_for_each_channel, 1);

@@ -10,7 +10,9 @@
 #include <opencv2/cvgpu/cascade.hpp>
 #include <opencv2/cvgpu/channels.hpp>
 #include <opencv2/cvgpu/hog_descriptor.hpp>
+#include <opencv2/cvgpu/image.hpp>
 #include <opencv2/cvgpu/imgproc.hpp>
+#include <opencv2/cvgpu/rank.hpp>
 
 // CV_EXPORTS is empty outside OpenCV's own build.
 #pragma GCC visibility push(default)
@@ -20,8 +22,8 @@ namespace cv
 namespace cvgpu
 {
 
-/** A linear filter for frames of 1 to 4 channels of 8U, 16U, 16S, 32S, 32F or 64F. Of a dstType
- * only the depth counts, and -1 keeps the input's. */
+/** A filter for frames of 1 to 4 channels of 8U, 16U, 16S or 32F, and if it is linear of 32S or 64F
+ * too. Of a dstType only the depth counts, and -1 keeps the input's. */
 class CV_EXPORTS Filter : public Algorithm
 {
 public:
@@ -78,6 +80,33 @@ CV_EXPORTS_W Ptr<Filter> createScharrFilter(int srcType, int dstType, int dx, in
 CV_EXPORTS_W Ptr<Filter> createGaussianFilter(int srcType, int dstType, Size ksize, double sigma1,
                                               double sigma2 = 0, int rowBorderMode = BORDER_DEFAULT,
                                               int columnBorderMode = -1);
+
+/** The sum of ksize pixels of a row. */
+CV_EXPORTS_W Ptr<Filter> createRowSumFilter(int srcType, int dstType, int ksize, int anchor = -1,
+                                            int borderMode = BORDER_DEFAULT,
+                                            const Scalar &borderVal = Scalar::all(0));
+
+/** The sum of ksize pixels of a column. */
+CV_EXPORTS_W Ptr<Filter> createColumnSumFilter(int srcType, int dstType, int ksize, int anchor = -1,
+                                               int borderMode = BORDER_DEFAULT,
+                                               const Scalar &borderVal = Scalar::all(0));
+
+/** As cv::morphologyEx, with its default border: what lies outside the frame does not count. */
+CV_EXPORTS_W Ptr<Filter> createMorphologyFilter(int op, int srcType, InputArray kernel,
+                                                Point anchor = Point(-1, -1), int iterations = 1);
+
+/** The greatest value of each window. */
+CV_EXPORTS_W Ptr<Filter> createBoxMaxFilter(int srcType, Size ksize, Point anchor = Point(-1, -1),
+                                            int borderMode = BORDER_DEFAULT,
+                                            const Scalar &borderVal = Scalar::all(0));
+
+/** The least value of each window. */
+CV_EXPORTS_W Ptr<Filter> createBoxMinFilter(int srcType, Size ksize, Point anchor = Point(-1, -1),
+                                            int borderMode = BORDER_DEFAULT,
+                                            const Scalar &borderVal = Scalar::all(0));
+
+/** As cv::medianBlur. `partition` has no effect. */
+CV_EXPORTS_W Ptr<Filter> createMedianFilter(int srcType, int windowSize, int partition = 128);
 
 /** HOG with the results of cv::HOGDescriptor, for frames of 8UC1, 8UC3 and 8UC4. save() writes a
  * file for cv::HOGDescriptor::load. */
