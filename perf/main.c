@@ -3,6 +3,7 @@
 #include <regex.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "perf.h"
 
@@ -39,9 +40,13 @@ static row gpu_row(const job *work, int size, const timings *times)
 /* The CPU path of the filters is imgproc itself, and has no target, but for large kernels. */
 static row cpu_row(const job *work, int size, const timings *times)
 {
-    const double goal = moves_like_a_copy(work)     ? work->cpu_only
-                        : work->kind == JOB_CASCADE ? 1
-                                                    : 2;
+    const char *const model = work->kind == JOB_CASCADE ? work->cascade : nullptr;
+    const bool is_lbp_or_trees = model && (strstr(model, "lbp/") || strstr(model, "alt2") ||
+                                           strstr(model, "2splits") || strstr(model, "eye_tree"));
+    const double goal = moves_like_a_copy(work) ? work->cpu_only
+                        : !model                ? 2
+                        : is_lbp_or_trees       ? 2.5
+                                                : 4;
     return (row){work->name,      sizes[size].name,  times->cpu_engine, "OpenCV",
                  times->ours_cpu, times->opencv_cpu, .goal = {goal, 0}};
 }

@@ -26,8 +26,14 @@ typedef struct cvg_haar_window {
 /* From the sums over a window without its outermost pixels. */
 CVG_INLINE float cvg_haar_norm(uint32_t area, uint32_t sum, uint32_t squares)
 {
-    const uint64_t variance = (uint64_t)area * squares - (uint64_t)sum * sum;
-    if (variance < (uint64_t)area * area * 99) /* spares flat areas the root */
+    /* Both are exact. Most GPUs are slow at doubles, and a CPU has vectors of them. */
+#ifdef __CUDA_ARCH__
+    typedef uint64_t wide;
+#else
+    typedef double wide;
+#endif
+    const wide variance = (wide)area * squares - (wide)sum * sum;
+    if (variance < (wide)area * area * 99) /* spares flat areas the root */
         return 0;
     const float norm = (float)(1 / sqrt((double)variance));
     return area * (double)norm < 0.1 ? norm : 0;

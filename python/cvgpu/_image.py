@@ -25,7 +25,7 @@ from ._constants import (
     INTER_LINEAR,
 )
 from ._error import error
-from ._kinds import kind_of
+from ._kinds import kind_of, known_kinds
 from ._native import View
 
 _ShapeOf = Callable[..., tuple[Pair, int]]
@@ -50,6 +50,16 @@ def _map_frames(
     call: Callable[..., None], shape_of: _ShapeOf, src: Any, dst: Any, letters: str, *arguments: Any
 ) -> Any:
     """Makes a native call whose result has a shape of its own."""
+    # The usual call, in few steps, as in map_pixels.
+    kind = known_kinds.get(type(src))
+    if kind and dst is None and not letters:
+        view = kind.view(src, "")
+        if view.usable and not view.is_batch:
+            (width, height), channels = shape_of(view, *arguments)
+            shape = (height, width, channels) if channels > 1 else (height, width)
+            result = kind.empty(src, shape, view.depth)
+            call(view, kind.view(result, ""), *arguments)
+            return result
     dst = given_output(src, dst)
     if not isinstance(src, list | tuple):
         view, output = _prepare(shape_of, src, dst, letters, arguments)

@@ -17,7 +17,7 @@ Channels = Sequence[int] | None
 
 _NEUTRAL = (sys.float_info.max,) * 4
 _ALL_CHANNELS = 2**32 - 1
-_NO_ELEMENT = np.empty((0, 0), np.uint8)
+_NO_ELEMENT = read(np.empty((0, 0), np.uint8))[1]
 
 
 def _mask_of(channels: Channels) -> int:
@@ -29,10 +29,9 @@ def _mask_of(channels: Channels) -> int:
 
 
 def _element(kernel: Any) -> _native.View:
-    if type(kernel) is not np.ndarray or kernel.dtype != np.uint8:
-        is_empty = kernel is None or (hasattr(kernel, "__len__") and not len(kernel))
-        kernel = _NO_ELEMENT if is_empty else taps(kernel)
-    return read(kernel)[1]
+    if kernel is None or (hasattr(kernel, "__len__") and not len(kernel)):
+        return _NO_ELEMENT
+    return read(kernel if type(kernel) is np.ndarray and kernel.dtype == np.uint8 else taps(kernel))[1]
 
 
 def getStructuringElement(
@@ -73,7 +72,7 @@ def morphologyEx(
         iterations,
         borderType,
         value,
-        planar=channels is None and len(set(value)) == 1,
+        planar=channels is None and (borderValue is None or len(set(value)) == 1),
     )
 
 

@@ -32,6 +32,9 @@ typedef struct cvg_tile_scan {
     cvg_scan_output out;
 } cvg_tile_scan;
 
+/* From `width` columns of pixels, for so many rows of windows. */
+void cvg_build_tile(const cvg_program *program, const uint8_t *pixels, ptrdiff_t pitch, int width,
+                    int window_rows, uint32_t *tile);
 cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_level_group *group);
 CVG_GPU_ONLY int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_level_group *group,
                                       void *stream);

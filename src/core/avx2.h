@@ -10,8 +10,10 @@
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) &&                            \
     !defined(__SANITIZE_THREAD__)
 #define CVG_ALSO_AVX2 __attribute__((flatten, target_clones("avx2", "default")))
+#define CVG_RUNS_AVX2 __builtin_cpu_supports("avx2")
 #else
 #define CVG_ALSO_AVX2
+#define CVG_RUNS_AVX2 false
 #endif
 
 #endif

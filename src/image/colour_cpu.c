@@ -1,8 +1,14 @@
-/* Colour on the CPU. imgproc does it, but for grey bytes, which detectors need with x86's bits, and
- * for the YUV that not every OpenCV writes. */
+/* Colour on the CPU. imgproc does it, but for the YUV that not every OpenCV writes, and off x86 for
+ * grey bytes, which detectors need with x86's bits. */
 #include "core/avx2.h"
 #include "core/status.h"
 #include "image/colour.h"
+
+#ifdef __x86_64__
+constexpr bool IMGPROC_HAS_OUR_GREY = true;
+#else
+constexpr bool IMGPROC_HAS_OUR_GREY = false;
+#endif
 
 typedef struct conversion_job {
     const cvg_conversion *conversion;
@@ -74,7 +80,8 @@ cvg_status cvg_convert_on_cpu(const cvg_conversion *conversion, const cvg_frame_
     const cvg_pixel_format from = conversion->from;
     const cvg_pixel_format to = conversion->to;
     if (frame->src.depth != CVG_8U || frame->src.channels < 3 ||
-        (to != CVG_GREY && to != CVG_NV12 && to != CVG_NV21 && to != CVG_YUYV))
+        ((to != CVG_GREY || IMGPROC_HAS_OUR_GREY) && to != CVG_NV12 && to != CVG_NV21 &&
+         to != CVG_YUYV))
         return cvg_from_opencv(
             cvg_opencv_convert_colour(&frame->src, &conversion->chroma, from, &frame->dst, to),
             doing);
