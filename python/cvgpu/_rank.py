@@ -31,7 +31,9 @@ def _mask_of(channels: Channels) -> int:
 def _element(kernel: Any) -> _native.View:
     if kernel is None or (hasattr(kernel, "__len__") and not len(kernel)):
         return _NO_ELEMENT
-    return read(kernel if type(kernel) is np.ndarray and kernel.dtype == np.uint8 else taps(kernel))[1]
+    return read(
+        kernel if type(kernel) is np.ndarray and kernel.dtype == np.uint8 else taps(kernel)
+    )[1]
 
 
 def getStructuringElement(
