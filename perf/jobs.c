@@ -28,7 +28,7 @@
     EACH_TYPE(name " " #size, JOB_MORPHOLOGY, .taps = size, .operation = CVG_##how, __VA_ARGS__)
 #define MEDIAN(size, ...) EACH_TYPE("Median " #size, JOB_MEDIAN, .taps = size, __VA_ARGS__)
 #define RESIZE(name, how, by) \
-    EACH_TYPE(name, JOB_RESIZE, .interpolation = CVG_##how, .factor = by, COPIES(1.25))
+    EACH_TYPE(name, JOB_RESIZE, .interpolation = CVG_##how, .factor = (by), COPIES(1.25))
 #define COLOUR(source, count, target) \
     {#source " to " #target, JOB_COLOUR, count, .from = CVG_##source, CVG_##target, COPIES(1.25)}
 

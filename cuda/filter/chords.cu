@@ -17,7 +17,7 @@ static __host__ __device__ int buffer_words(const cvg_chords &chords)
 }
 
 template <int CAPACITY, typename Value>
-static __global__ __launch_bounds__(THREADS) void erode_by_chords(
+static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 2)) void erode_by_chords(
     const __grid_constant__ with_frames<chords_plan, cvg_frame_pair, CAPACITY> grid)
 {
     extern __shared__ uint4 shared[];

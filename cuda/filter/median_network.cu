@@ -120,7 +120,7 @@ static __host__ __device__ int tile_bytes(int channels)
 }
 
 template <int CAPACITY, typename Value, int SIZE>
-static __global__ __launch_bounds__(THREADS) void select_medians(
+static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 1)) void select_medians(
     const __grid_constant__ with_frames<cvg_rank_pass, cvg_frame_pair, CAPACITY> grid)
 {
     constexpr bool IN_PAIRS = sizeof(Value) < 4;

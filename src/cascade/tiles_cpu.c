@@ -67,7 +67,7 @@ CVG_INLINE int32_t test_packs(const cvg_program *program, cvg_cascade_form form,
         if (cvg_is_lbp(form))
             cvg_test_eight_codes(program->subsets + (size_t)index * CVG_SUBSET_WORDS, &corners,
                                  first, codes_left);
-#pragma GCC ivdep
+        CVG_INDEPENDENT_STEPS
 #pragma GCC unroll 1
         for (int lane = 0; lane < LANES; lane++) {
             const uint32_t *const window = first + lane;
@@ -185,7 +185,7 @@ static uint32_t find_norms(const cvg_program *program, workspace *work, int row)
         return UINT32_MAX;
     float *const norms = work->norms[row];
     const cvg_program copy = *program; /* which the stores cannot change */
-#pragma GCC ivdep
+    CVG_INDEPENDENT_STEPS
     for (int col = 0; col < CVG_TILE_COLS; col++)
         norms[col] = cvg_window_norm(&copy, work->tile + col, 0, row);
     uint32_t lively = 0;

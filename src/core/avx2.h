@@ -16,4 +16,11 @@
 #define CVG_RUNS_AVX2 false
 #endif
 
+/* Before a loop in which no step reads what another writes. */
+#ifdef __clang__
+#define CVG_INDEPENDENT_STEPS
+#else
+#define CVG_INDEPENDENT_STEPS _Pragma("GCC ivdep")
+#endif
+
 #endif

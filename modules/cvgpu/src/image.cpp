@@ -175,9 +175,9 @@ void cv::cvgpu::cvtColor(InputArray src, OutputArray dst, int code, int dstCn, S
     if (!formats)
         return cvg::use_imgproc(
             input, dst, [&](const Mat &from, Mat &to) { cv::cvtColor(from, to, code, dstCn); });
-    std::vector<Size> sizes;
-    for (const cvg_mat &frame : input.mats)
-        sizes.emplace_back(frame.cols, shape_of(frame, *formats).rows);
+    std::vector<Size> sizes(input.count());
+    for (int i = 0; i < input.count(); i++)
+        sizes[i] = {input.mats[i].cols, shape_of(input.mats[i], *formats).rows};
     cvg::Frames output(dst, input.count(),
                        CV_MAKETYPE(input.mats[0].depth, cvg_format_channels(formats->to)),
                        [&](int i) { return sizes[i]; });
