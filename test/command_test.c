@@ -135,6 +135,20 @@ START_TEST(filter_has_rank_filters_resizing_and_grey)
 }
 END_TEST
 
+START_TEST(a_video_takes_another_size_or_goes_grey)
+{
+    ASSERT_RUNS("cvgpu filter \"$STREET\" out.avi %s", _i ? "--grey" : "--resize 192x144");
+    cvg_mat last = video_frame("out.avi", 49);
+    ck_assert_int_eq(last.cols, _i ? 768 : 192);
+    cvg_mat grey = with_channels(&last, 1), green = {};
+    ASSERT_OK(cvg_extract_channel(&last, 1, &green, NULL));
+    ck_assert_int_eq(largest_difference(&grey, &green) <= 3, _i);
+    cvg_mat_release(&last);
+    cvg_mat_release(&grey);
+    cvg_mat_release(&green);
+}
+END_TEST
+
 START_TEST(a_deep_picture_keeps_its_depth)
 {
     ASSERT_RUNS("printf 'P5 2 1 65535\\n\\1\\2\\3\\4' > deep.pgm && "
@@ -362,6 +376,7 @@ static void add_suites(void)
     add_test(ON_BOTH, hog_writes_a_numpy_file, 3);
     add_test(ON_BOTH, filter_writes_opencvs_result, 8);
     add_test(ON_BOTH, filter_has_rank_filters_resizing_and_grey, 6);
+    add_test(ON_BOTH, a_video_takes_another_size_or_goes_grey, 2);
     add_test(ON_BOTH, a_deep_picture_keeps_its_depth, 1);
     add_test(ON_BOTH, detect_prints_a_cascades_boxes, 1);
     add_test(ON_BOTH, detect_prints_a_hog_detectors_boxes, 2);

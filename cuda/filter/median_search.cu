@@ -11,7 +11,7 @@ static __host__ __device__ int blocks_across(const cvg_mat &frame)
 }
 
 template <int CAPACITY, typename Bits, cvg_depth DEPTH>
-static __global__ __launch_bounds__(THREADS) void search_medians(
+static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 4)) void search_medians(
     const __grid_constant__ with_frames<cvg_rank_pass, cvg_frame_pair, CAPACITY> grid)
 {
     int block;

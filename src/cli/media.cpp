@@ -249,7 +249,10 @@ bool media_write(media_writer *writer, const cvg_mat *frame)
         }
         if (!writer->frames_written++ && !start_video(*writer, pixels))
             return false;
-        writer->video.write(pixels);
+        cv::Mat colour = pixels;
+        if (pixels.channels() == 1) // the writer drops a grey frame
+            cv::cvtColor(pixels, colour, cv::COLOR_GRAY2BGR);
+        writer->video.write(colour);
         return true;
     });
 }

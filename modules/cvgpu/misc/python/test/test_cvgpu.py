@@ -58,6 +58,18 @@ class Cases:
                 self.assertEqual(result.dtype, expected.dtype)
                 assert_array_equal(result, expected)
 
+    def test_rank_filters_are_imgprocs(self):
+        disc, gpu = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (7, 5)), cv2.cvgpu
+        for made, expected in (
+            (gpu.createMedianFilter(cv2.CV_8UC3, 5), cv2.medianBlur(STREET, 5)),
+            (gpu.createBoxMaxFilter(cv2.CV_8UC3, (3, 3)), cv2.dilate(STREET, None)),
+            (
+                gpu.createMorphologyFilter(cv2.MORPH_ERODE, cv2.CV_8UC3, disc, iterations=2),
+                cv2.erode(STREET, disc, iterations=2),
+            ),
+        ):
+            assert_array_equal(self.get(made.apply(self.put(STREET))), expected)
+
     def test_an_output_that_fits_is_filled_and_may_be_the_input(self):
         blur = cv2.cvgpu.createGaussianFilter(cv2.CV_8UC3, -1, (5, 5), 0)
         frame, other = self.put(STREET), self.put(np.zeros_like(STREET))
