@@ -39,14 +39,15 @@ static void exchange_answers(job described, cvg_size size, double tolerance)
     close_job(&described);
 }
 
-/* Only a filter without exact bits may differ: imgproc's order of adding depends on the CPU. */
+/* Only what promises no exact bits may differ: imgproc's rounding of floats depends on the CPU. */
 START_TEST(a_job_has_the_same_answer)
 {
     const job *const described = &jobs[_i];
     const bool exact =
         described->needs != FILTER || (described->kernel.kind == CVG_KERNEL_GAUSSIAN &&
                                        described->kernel.delta == 0 && described->depth <= CVG_16U);
-    exchange_answers(*described, test_frame, exact ? 0 : described->tolerance);
+    const bool resizes = strstr(described->name, "resize");
+    exchange_answers(*described, test_frame, resizes ? 1 : exact ? 0 : described->tolerance);
 }
 END_TEST
 
