@@ -107,7 +107,7 @@ START_TEST(rank_filters_resizing_and_colour_take_imgprocs_arguments)
     BOTH(frame, 0, X::resize(in, out, {64, 128}));
     BOTH(frame, 0, X::resize(in, out, {}, 0.3, 0.4, cv::INTER_AREA));
     if (frame.channels() == 1) {
-        const Mat end = (cv::Mat_<int>(1, 3) << 1, 1, -1);
+        const Mat end(cv::Matx<int, 1, 3>(1, 1, -1));
         BOTH(frame, 0, X::morphologyEx(in, out, cv::MORPH_HITMISS, end));
         BOTH(frame, 0, X::cvtColor(in, out, cv::COLOR_GRAY2BGR, 4));
         BOTH(frame.colRange(0, 100), 0, X::cvtColor(in, out, cv::COLOR_YUV2RGB_NV21));
