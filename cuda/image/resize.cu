@@ -142,7 +142,8 @@ static __device__ __forceinline__ const Value *row_of(const cvg_mat &mat, int y)
 
 /* A thread makes one word of each row. */
 template <int CAPACITY, typename Value, typename Method>
-static __global__ __launch_bounds__(THREADS) void sample(const resize_grid<CAPACITY> grid)
+static __global__
+__launch_bounds__(THREADS, blocks_an_sm(0, 4)) void sample(const resize_grid<CAPACITY> grid)
 {
     constexpr int VALUES = 4 / sizeof(Value), BATCH = 4;
     using tap = Method::tap;
