@@ -79,9 +79,9 @@ static int launch_two_passes(const cvg_filter_plan *plan, void *stream)
     const cvg_frame_pair second = {cvg_mat_area(&first.dst, area), plan->frames->dst};
     cvg_filter_pass down = *pass;
     cvg_filter_pass along = *pass;
-    down.footprint = (cvg_footprint){1, box.height, 0, box.anchor_y};
+    down.footprint = cvg_factor_of_box(box, false);
     down.kept_channels = down.half_up = 0;
-    along.footprint = (cvg_footprint){box.width, 1, box.anchor_x, 0};
+    along.footprint = cvg_factor_of_box(box, true);
     for (int channel = 0; channel < src->channels; channel++) {
         const cvg_taps *const taps = &filter->spec.taps[channel];
         down.scale[channel] = 1;

@@ -32,9 +32,11 @@ static void read_inputs(const median_job *job, cvg_rect area, int channel, uint6
     const cvg_mat *const src = job->src;
     uint32_t place = 0;
     for (int y = area.y; y < area.y + area.height; y++) {
-        const void *const row = cvg_mat_at(src, 0, cvg_max(cvg_min(y, src->rows - 1), 0));
+        const void *const row =
+            cvg_mat_at(src, 0, cvg_border_index(y, src->rows, CVG_BORDER_REPLICATE));
         for (int x = area.x; x < area.x + area.width; x++, place++) {
-            const int at = cvg_max(cvg_min(x, src->cols - 1), 0) * src->channels + channel;
+            const int at =
+                cvg_border_index(x, src->cols, CVG_BORDER_REPLICATE) * src->channels + channel;
             uint32_t bits;
             if (src->depth == CVG_32F)
                 memcpy(&bits, (const float *)row + at, sizeof bits);
@@ -58,7 +60,7 @@ static void write_result(const cvg_mat *dst, int x, int y, int channel, uint32_t
         ((uint16_t *)pixel)[channel] = (uint16_t)bits;
 }
 
-/* A byte of the keys at a time, which is ten times as fast as qsort. Swaps the two as it goes. */
+/* A radix sort, a byte of the keys at a time. Swaps the two as it goes. */
 static void sort_by_keys(uint64_t **inputs, uint64_t **spare, uint32_t count, int key_bytes)
 {
     for (int shift = 32; shift < 32 + 8 * key_bytes; shift += 8) {

@@ -44,7 +44,7 @@ static cvg_mat take_frame(pass_walk *walk, const cvg_mat *shape)
 {
     char *const scratch = walk->plan->scratch;
     const cvg_mat mat = cvg_mat_laid_out(shape, scratch ? scratch + walk->scratch_bytes : nullptr);
-    walk->scratch_bytes += cvg_align(cvg_mat_laid_out_bytes(shape), CVG_ROW_ALIGNMENT);
+    walk->scratch_bytes += cvg_mat_laid_out_bytes(shape);
     return mat;
 }
 
@@ -92,7 +92,6 @@ static int run_pass(const pass_walk *walk, const cvg_rank_pass *pass, const cvg_
 static int run_window(const pass_walk *walk, cvg_rank_pass pass, const cvg_window *window,
                       cvg_frame_pair frame)
 {
-    pass.box = window->box;
     if (is_split(walk, window)) {
         const cvg_mat wide = widened(walk, &frame.src);
         const cvg_frame_pair down = {wide, cvg_mat_laid_out(&wide, walk->columns.data)};
@@ -162,7 +161,7 @@ static cvg_pass_pair pair_of(const cvg_rank_filter *rank)
     return (cvg_pass_pair){rank->stages[1].constant, rank->in_turn};
 }
 
-/* With a larger box, the first round's margin costs more than a second launch. */
+/* The first round also makes the second's margin, which grows with the box. */
 static bool is_small_pair(const void *plan)
 {
     const cvg_rank_filter *const rank = rank_of(plan);

@@ -153,6 +153,8 @@ cvg_status cvg_opencv_median(int size, const cvg_frame_pair *frame)
 
 cvg_status cvg_opencv_keep_channels(const cvg_rank_pass *pass, const cvg_frame_pair *frame)
 {
+    if (!pass->keeps_any)
+        return CVG_OK;
     return cvg::guard([&] {
         std::vector<int> pairs;
         for (int channel = 0; channel < frame->dst.channels; channel++)
@@ -160,7 +162,6 @@ cvg_status cvg_opencv_keep_channels(const cvg_rank_pass *pass, const cvg_frame_p
                 pairs.insert(pairs.end(), 2, channel);
         const Mat original = cvg::isolated(pass->original.data ? &pass->original : &frame->src);
         Mat dst = cvg::isolated(&frame->dst);
-        if (!pairs.empty())
-            cv::mixChannels(&original, 1, &dst, 1, pairs.data(), pairs.size() / 2);
+        cv::mixChannels(&original, 1, &dst, 1, pairs.data(), pairs.size() / 2);
     });
 }
