@@ -95,15 +95,46 @@ static void read_yaml_line(const char *line, const char *end, yaml_nesting *open
     }
 }
 
-cvg_status cvg_check_yaml_outline(const char *text)
+static char *next_line(char *line)
 {
-    yaml_nesting open = {};
-    while (*text) {
-        const char *const end = strchrnul(text, '\n');
-        read_yaml_line(text, end, &open);
+    char *const end = strchrnul(line, '\n');
+    return end + (*end != 0);
+}
+
+static bool is_blank_line(const char *line)
+{
+    return strchr("#\n", line[strspn(line, " \r")]);
+}
+
+/* Leaves the first document alone, and sees that it lasts to the end of the text. */
+static cvg_status keep_first_document(char *line)
+{
+    while (*line && (is_blank_line(line) || line[strspn(line, " ")] == '%'))
+        line = next_line(line);
+    size_t root = strspn(line, " ");
+    if (!strncmp(line + root, "---", 3))
+        for (root += 3; *line && is_blank_line(line + root); root = 0)
+            line = next_line(line);
+    root += strspn(line + root, " ");
+    if (!isalnum((unsigned char)line[root]) && line[root] != '_' && line[root] != '-')
+        return CVG_FAIL(CVG_ERROR_FORMAT, "its YAML begins with neither a key nor a dash");
+    while (*(line = next_line(line))) {
+        const size_t indent = strspn(line, " ");
+        if (indent <= root && !strncmp(line + indent, "...", 3))
+            blank(line, strchr(line, 0));
+        else if (indent < root && !is_blank_line(line))
+            return CVG_FAIL(CVG_ERROR_FORMAT, "a line is indented less than the first key");
+    }
+    return CVG_OK;
+}
+
+cvg_status cvg_check_yaml_outline(char *text)
+{
+    CVG_TRY(keep_first_document(text));
+    for (yaml_nesting open = {}; *text; text = next_line(text)) {
+        read_yaml_line(text, strchrnul(text, '\n'), &open);
         if (open.blocks + open.brackets > MAX_NESTING)
             return too_deep("keys and lists");
-        text = end + (*end != 0);
     }
     return CVG_OK;
 }

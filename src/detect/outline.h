@@ -9,7 +9,9 @@
  * may hold any bytes. */
 cvg_status cvg_check_xml_outline(char *text, const char *end);
 
-cvg_status cvg_check_yaml_outline(const char *text);
+/* This also blanks what follows the first document: FileStorage may never return from it. */
+cvg_status cvg_check_yaml_outline(char *text);
+
 cvg_status cvg_check_json_outline(const char *text);
 
 /* FileStorage never returns from base64 data whose header names no type. */
