@@ -81,6 +81,8 @@ const job jobs[] = {
     TYPED("Resize to 2/3, nearest", JOB_RESIZE, 8U, 3, .factor = 2.0 / 3, COPIES(1.25)),
     COLOUR(BGR, 3, GREY), COLOUR(BGR, 3, RGB), COLOUR(BGR, 3, BGRA), COLOUR(BGR, 3, I420),
     COLOUR(NV12, 1, BGR), COLOUR(YUYV, 2, BGR),
+    {"NV12 to BGR by a matrix", JOB_COLOUR, 1, .from = CVG_NV12, CVG_BGR, true, COPIES(1.25)},
+    {"BGR to NV12 by a matrix", JOB_COLOUR, 3, .from = CVG_BGR, CVG_NV12, true, COPIES(1.25)},
     {"Equalise, 8UC1", JOB_EQUALIZE, .channels = 1},
     {"Split, 8UC3", JOB_SPLIT, 3, NEAR_COPY},
     {"Split, 8UC4", JOB_SPLIT, 4, NEAR_COPY},

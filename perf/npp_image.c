@@ -6,7 +6,7 @@ constexpr int LARGEST_MEDIAN = 15;
 
 static void *create(const job *work, cvg_stream *stream)
 {
-    if (work->kind < JOB_MORPHOLOGY || work->kind > JOB_COLOUR || work->to == CVG_I420 ||
+    if (work->kind < JOB_MORPHOLOGY || work->kind > JOB_COLOUR || work->to >= CVG_NV12 ||
         (work->kind == JOB_MEDIAN && work->taps > LARGEST_MEDIAN) || work->operation > CVG_CLOSE)
         return nullptr;
     setup *const made = npp_setup(stream);

@@ -43,6 +43,23 @@ static void *create(const job *work, cvg_stream *stream)
     return made;
 }
 
+/* BT.601, which OpenCV can check. Every matrix takes the same time. */
+static cvg_status convert_by_matrix(const job *work, frame_set *mats, cvg_stream *stream)
+{
+    cvg_yuv_params params = cvg_yuv_defaults();
+    params.matrix = CVG_BT601;
+    params.planes = 2;
+    const cvg_mat *const frame = &mats->frame;
+    const bool to_bgr = work->to == CVG_BGR;
+    if (!to_bgr && !mats->result.data)
+        must(cvg_mat_create(frame->rows / 2 * 3, frame->cols, CVG_8U, 1, frame->memory,
+                            &mats->result));
+    cvg_mat planes[2];
+    must(cvg_surface_planes(to_bgr ? frame : &mats->result, 0, planes));
+    return to_bgr ? cvg_yuv_to_bgr(&params, planes, &mats->result, stream)
+                  : cvg_bgr_to_yuv(&params, frame, planes, stream);
+}
+
 static void run(void *state, const job *work, frame_set *mats)
 {
     const handles *const with = state;
@@ -58,7 +75,9 @@ static void run(void *state, const job *work, frame_set *mats)
         break;
     }
     case JOB_COLOUR:
-        must(cvg_convert_colour(&mats->frame, work->from, &mats->result, work->to, with->stream));
+        must(work->by_matrix ? convert_by_matrix(work, mats, with->stream)
+                             : cvg_convert_colour(&mats->frame, work->from, &mats->result, work->to,
+                                                  with->stream));
         break;
     case JOB_EQUALIZE:
         must(cvg_equalize_histogram(&mats->frame, &mats->result, with->stream));

@@ -44,6 +44,7 @@ typedef struct job {
     cvg_interpolation interpolation;
     double factor; /* above 1, the result has the row's size */
     cvg_pixel_format from, to;
+    bool by_matrix; /* with the calls of <cvgpu/yuv.h> */
     bool spares_alpha;
     bool cpu_only;
     bool misaligned;         /* the mats are ROIs at x = 1 */

@@ -14,6 +14,7 @@ static void add_suites(void)
     add_filter_extreme_suite();
     add_rank_suite();
     add_image_suite();
+    add_yuv_suite();
     add_channels_suite();
     add_haar_node_suite();
     add_cascade_file_suite();

@@ -23,6 +23,7 @@ void add_filter_sweep_suite(void);
 void add_filter_extreme_suite(void);
 void add_rank_suite(void);
 void add_image_suite(void);
+void add_yuv_suite(void);
 void add_channels_suite(void);
 void add_haar_node_suite(void);
 void add_cascade_file_suite(void);

@@ -23,5 +23,6 @@
 #include "resize.h"
 #include "status.h"
 #include "stream.h"
+#include "yuv.h"
 
 #endif

@@ -45,6 +45,11 @@ from ._rank import getStructuringElement as getStructuringElement
 from ._rank import medianBlur as medianBlur
 from ._rank import morphologyEx as morphologyEx
 from ._records import HaarRecords as HaarRecords
+from ._yuv import BT601 as BT601
+from ._yuv import BT709 as BT709
+from ._yuv import BT2020 as BT2020
+from ._yuv import bgrToYUV as bgrToYUV
+from ._yuv import yuvToBGR as yuvToBGR
 
 __version__: str = _native.version
 

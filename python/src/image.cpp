@@ -1,6 +1,7 @@
 // The rank filters, resizing and colour.
 #include "src/image.hpp"
 
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
 #include "casts.hpp"
@@ -42,11 +43,36 @@ void bind_rank_filters(nb::module_ &module)
         released);
 }
 
+cv::_InputOutputArray array_or_none(const std::optional<const cvg::View *> &view)
+{
+    return view ? (*view)->array() : cv::noArray();
+}
+
+void bind_yuv(nb::module_ &module)
+{
+    using Maybe = std::optional<const cvg::View *>;
+    module.def(
+        "yuvToBGR",
+        [](In y, In u, Maybe v, In dst, int matrix, bool full_range, int bits) {
+            cvgpu::yuvToBGR(y.array(), u.array(), array_or_none(v), dst.array(), matrix, full_range,
+                            bits, stream_of(y, dst));
+        },
+        released);
+    module.def(
+        "bgrToYUV",
+        [](In src, In y, In u, Maybe v, int matrix, bool full_range, int bits, int subsampling) {
+            cvgpu::bgrToYUV(src.array(), y.array(), u.array(), array_or_none(v), matrix, full_range,
+                            bits, subsampling, stream_of(src, y));
+        },
+        released);
+}
+
 } // namespace
 
 void cvg::bind_image(nb::module_ &module)
 {
     bind_rank_filters(module);
+    bind_yuv(module);
     module.def("resized_shape", [](In src, Size dsize, double fx, double fy, int) {
         if (src.size.empty())
             CV_Error(cv::Error::StsBadArg, "src is empty");

@@ -119,6 +119,17 @@ def test_a_surface_goes_to_colour_and_to_detectors(kind, faces, face_model):
     assert len(got) and sorted(map(tuple, got)) == sorted(map(tuple, expected))
 
 
+def test_a_videos_planes(kind, faces):
+    surface = cvgpu.cvtColor(faces, cvgpu.COLOR_BGR2YUV_NV12)
+    planes = surface[:360], surface[360:].reshape(180, -1, 2)
+    got = kind.get(cvgpu.yuvToBGR(*map(kind.put, planes), matrix=cvgpu.BT601))
+    assert cv2.absdiff(got, cv2.cvtColor(surface, cv2.COLOR_YUV2BGR_NV12)).max() <= 1
+    full = cvgpu.bgrToYUV(kind.put(faces), fullRange=True, subsampling=444)
+    assert cv2.absdiff(kind.get(cvgpu.yuvToBGR(*full, fullRange=True)), faces).max() <= 1
+    odd = cvgpu.bgrToYUV(kind.put(faces[:5, :7]), paired=True)
+    assert [tuple(plane.shape) for plane in odd] == [(5, 7), (3, 4, 2)]
+
+
 def test_batches_and_outputs(kind, faces):
     crops = [faces[:40, :70], faces[100:190, 300:333]]
     got = cvgpu.resize([kind.put(crop) for crop in crops], (32, 24))

@@ -50,7 +50,8 @@ bool oracle_convert_colour(const cvg_mat *src, cvg_pixel_format from, cvg_mat *d
     if (to >= std::ssize(codes))
         return false;
     Mat result = dst->data ? toMat(*dst) : Mat();
-    if (dst->data) // the perf suite times the one call that a program would make
+    // The perf suite times the one call that a program would make, where there is one.
+    if (dst->data && cvg::colour_code(from, to) != cvg::no_code)
         cvtColor(toMat(*src), result, cvg::colour_code(from, to));
     else if (to == CVG_GREY && from >= CVG_NV12)
         cvtColor(toMat(*src), result, from == CVG_YUYV ? COLOR_YUV2GRAY_YUYV : COLOR_YUV2GRAY_420);

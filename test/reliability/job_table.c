@@ -528,6 +528,39 @@ static void conversion(job *made, int form)
     made->local = form == 0;
 }
 
+static cvg_yuv_params coding_of(const job *self)
+{
+    cvg_yuv_params params = cvg_yuv_defaults();
+    params.subsampling = self->form % 2 ? CVG_444 : CVG_420;
+    return params;
+}
+
+CALL(to_planes)
+{
+    const cvg_yuv_params params = coding_of(self);
+    return cvg_bgr_to_yuv(&params, in, out, stream);
+}
+
+/* The input serves as every plane. */
+CALL(from_planes)
+{
+    const cvg_yuv_params params = coding_of(self);
+    if (!in)
+        return cvg_yuv_to_bgr(&params, in, out, stream);
+    const cvg_mat chroma =
+        self->form % 2
+            ? *in
+            : part_of(in, (cvg_rect){0, 0, in->cols - in->cols / 2, in->rows - in->rows / 2});
+    return cvg_yuv_to_bgr(&params, (const cvg_mat[]){*in, chroma, chroma}, out, stream);
+}
+
+static void video_coding(job *made, int form)
+{
+    made->depth = form / 2 ? CVG_16U : CVG_8U;
+    made->channels = made->call == to_planes ? 3 : 1;
+    made->local = false;
+}
+
 static const struct row {
     const char *name;
     job_call *call;
@@ -544,6 +577,8 @@ static const struct row {
              {"median", filter, 0, median, 9},
              {"resize", resize, 0, resizing, 6},
              {"colour", convert, 0, conversion, 4},
+             {"BGR to planes", to_planes, 0, video_coding, 4},
+             {"planes to BGR", from_planes, 0, video_coding, 4},
              {"equalise", equalize, 0, whole_frame, 1},
              {"filter in place", filter_in_place, 0, separable_bytes, 1},
              {"reorder", reorder, 0, channel_counts, 19},

@@ -158,6 +158,24 @@ START_TEST(a_surfaces_luma_is_a_whole_frame)
 }
 END_TEST
 
+START_TEST(a_videos_planes_come_back)
+{
+    const Mat frame = scene(3);
+    Mat y;
+    Mat u;
+    Mat v;
+    Mat got;
+    cv::cvgpu::bgrToYUV(frame, y, u, v, CVG_BT601, true, 16, CVG_444);
+    cv::cvtColor(frame, got, cv::COLOR_BGR2GRAY);
+    assert_near(y, got, 1);
+    cv::cvgpu::yuvToBGR(y, u, v, got, CVG_BT601, true);
+    assert_near(got, frame, 1);
+    cv::cvgpu::bgrToYUV(frame.colRange(0, 7), y, u, cv::noArray());
+    cv::cvgpu::yuvToBGR(y, u, cv::noArray(), got);
+    ck_assert(u.cols == 4 && u.channels() == 2 && got.cols == 7);
+}
+END_TEST
+
 // An odd width has values that OpenCV's vector code leaves over, and rounds in another way.
 START_TEST(means_have_opencvs_bits)
 {
@@ -309,6 +327,7 @@ void add_cpu_style_suite()
     add_test(ON_BOTH, rank_filters_resizing_and_colour_take_imgprocs_arguments, 4);
     add_test(ON_BOTH, the_factories_of_rank_filters_and_sums_give_imgprocs_results, 1);
     add_test(ON_CPU, a_surfaces_luma_is_a_whole_frame, 1);
+    add_test(ON_CPU, a_videos_planes_come_back, 1);
     add_test(ON_BOTH, means_have_opencvs_bits, 6);
     add_test(ON_CPU, channels_take_cores_arguments, 1);
     add_test(ON_CPU, a_vector_is_a_batch_with_a_kernel_for_each_channel, 1);

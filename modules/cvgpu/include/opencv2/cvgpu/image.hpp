@@ -46,6 +46,14 @@ void cvtColor(InputArray src, OutputArray dst, int code, int dstCn, Hint,
 CV_EXPORTS void cvtColorTwoPlane(InputArray src1, InputArray src2, OutputArray dst, int code,
                                  StreamRef stream = StreamRef());
 
+/** A video's planes, as in <cvgpu/yuv.h>. With noArray() for `v`, `u` has two channels. */
+CV_EXPORTS void yuvToBGR(InputArray y, InputArray u, InputArray v, OutputArray dst,
+                         int matrix = CVG_BT709, bool fullRange = false, int bits = 16,
+                         StreamRef stream = StreamRef());
+CV_EXPORTS void bgrToYUV(InputArray src, OutputArray y, OutputArray u, OutputArray v,
+                         int matrix = CVG_BT709, bool fullRange = false, int bits = 16,
+                         int subsampling = CVG_420, StreamRef stream = StreamRef());
+
 /** The grey frame of a 4:2:0 surface in a Mat or a GpuMat, for the detectors. No pixel is copied.
  * `height` is the picture's, if the decoder pads its rows. */
 template <typename Matrix>

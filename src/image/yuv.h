@@ -1,0 +1,62 @@
+/* The arithmetic of a video's colour, and what its launcher is given. It is in floats, whose
+ * products are rounded alike on every device. */
+#ifndef CVG_IMAGE_YUV_H
+#define CVG_IMAGE_YUV_H
+
+#include <cvgpu/yuv.h>
+
+#include "image/colour.h"
+
+CVG_BEGIN_C
+
+/* Three outputs, each a weighted sum of three inputs. */
+typedef struct cvg_colour_matrix {
+    float weights[3][3];
+    float offsets[3]; /* with the half that rounds */
+    int largest;
+} cvg_colour_matrix;
+
+CVG_INLINE int cvg_clip_sum(const cvg_colour_matrix *matrix, int output, float sum)
+{
+    return cvg_max(cvg_min((int)(sum + matrix->offsets[output]), matrix->largest), 0);
+}
+
+/* Blue owes nothing to V, and red nothing to U. */
+CVG_INLINE cvg_bgr cvg_bgr_by_matrix(const cvg_colour_matrix *matrix, int luma, int u, int v)
+{
+    const float y = cvg_product(matrix->weights[0][0], (float)luma);
+    const cvg_bgr colour = {
+        cvg_clip_sum(matrix, 0, y + cvg_product(matrix->weights[0][1], (float)u)),
+        cvg_clip_sum(matrix, 1,
+                     y + cvg_product(matrix->weights[1][1], (float)u) +
+                         cvg_product(matrix->weights[1][2], (float)v)),
+        cvg_clip_sum(matrix, 2, y + cvg_product(matrix->weights[2][2], (float)v))};
+    return colour;
+}
+
+/* Luma (0) from a pixel, and U (1) or V (2) from the sum of four, some of which may be the same. */
+CVG_INLINE int cvg_yuv_by_matrix(const cvg_colour_matrix *matrix, int output, cvg_bgr colour)
+{
+    const float *const weights = matrix->weights[output];
+    return cvg_clip_sum(matrix, output,
+                        cvg_product(weights[0], (float)colour.blue) +
+                            cvg_product(weights[1], (float)colour.green) +
+                            cvg_product(weights[2], (float)colour.red));
+}
+
+typedef struct cvg_yuv_plan {
+    bool to_bgr;
+    cvg_size shared; /* the pixels that have one chroma sample */
+    cvg_colour_matrix matrix;
+    cvg_mat bgr, luma, chroma[2]; /* the last is empty if U and V share a plane */
+} cvg_yuv_plan;
+
+/* Of plane 0, 1 or 2 of that frame, and where it lives. */
+cvg_mat cvg_yuv_plane_shape(const cvg_yuv_params *params, const cvg_mat *frame, int plane);
+
+CVG_GPU_ONLY int cvg_launch_yuv(const void *plan, void *stream);
+cvg_status cvg_yuv_on_cpu(const void *plan);
+
+CVG_END_C
+
+#endif
