@@ -5,7 +5,7 @@ project(cvgpu VERSION ${version} LANGUAGES C CXX
         DESCRIPTION "HOG, channel filtering and cascades on CUDA, for OpenCV")
 
 set(CVGPU_CUDA ON CACHE STRING "Build the kernels: ON if nvcc is there, OFF or REQUIRED")
-option(CVGPU_COMMAND "Build the cvgpu command, which needs imgcodecs and videoio" ${PROJECT_IS_TOP_LEVEL})
+option(CVGPU_COMMAND "Build the cvgpu command, which needs FFmpeg and libvips" ${PROJECT_IS_TOP_LEVEL})
 option(CVGPU_INSTALL "Add cvgpu's files to the install step" ${PROJECT_IS_TOP_LEVEL})
 option(CVGPU_TESTS "Build the tests and the perf suite, which need Check" OFF)
 option(CVGPU_PYTHON "Build the Python package's module; pyproject.toml turns this on" OFF)
@@ -98,14 +98,20 @@ target_link_options(cvgpu PRIVATE "LINKER:--version-script=${exports}" ${CVGPU_L
 set_target_properties(cvgpu PROPERTIES LINK_DEPENDS "${exports}" VERSION ${PROJECT_VERSION}
                       SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
-if(CVGPU_COMMAND AND TARGET opencv_imgcodecs AND TARGET opencv_videoio)
+if(CVGPU_COMMAND)
+    find_package(PkgConfig)
+    if(PkgConfig_FOUND)
+        pkg_check_modules(MEDIA IMPORTED_TARGET libavformat>=59.27 libavcodec libavdevice libavfilter
+                          libavutil vips>=8.14 libtiff-4)
+    endif()
+endif()
+if(CVGPU_COMMAND AND TARGET PkgConfig::MEDIA)
     add_executable(cvgpu-command ${CVGPU_COMMAND_SOURCES})
     set_target_properties(cvgpu-command PROPERTIES OUTPUT_NAME cvgpu)
     target_include_directories(cvgpu-command PRIVATE src)
-    target_link_libraries(cvgpu-command PRIVATE cvgpu opencv_imgproc opencv_imgcodecs opencv_videoio
-                          Threads::Threads m)
+    target_link_libraries(cvgpu-command PRIVATE cvgpu PkgConfig::MEDIA Threads::Threads m ${CMAKE_DL_LIBS})
 elseif(CVGPU_COMMAND)
-    message(STATUS "cvgpu: this OpenCV lacks imgcodecs or videoio: building without the command")
+    message(STATUS "cvgpu: FFmpeg 5.1 or libvips 8.14 is missing: building without the command")
 endif()
 
 if(CVGPU_PYTHON)

@@ -9,7 +9,7 @@ endif()
 file(GLOB CVGPU_HOST_SOURCES CONFIGURE_DEPENDS "${CVGPU_ROOT}/src/*/*.c" "${CVGPU_ROOT}/src/*/*.cpp"
      "${CVGPU_ROOT}/modules/cvgpu/src/*.cpp")
 file(GLOB CVGPU_COMMAND_SOURCES CONFIGURE_DEPENDS
-     "${CVGPU_ROOT}/src/cli/*.c" "${CVGPU_ROOT}/src/cli/*.cpp")
+     "${CVGPU_ROOT}/src/cli/*.c" "${CVGPU_ROOT}/src/cli/video/*.c")
 list(REMOVE_ITEM CVGPU_HOST_SOURCES ${CVGPU_COMMAND_SOURCES})
 list(APPEND CVGPU_COMMAND_SOURCES "${CVGPU_ROOT}/src/files/atomic_file.c")
 file(GLOB CVGPU_CUDA_SOURCES CONFIGURE_DEPENDS "${CVGPU_ROOT}/cuda/*/*.cu")

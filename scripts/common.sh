@@ -36,7 +36,8 @@ development_architecture() {
 build_in() {
     local folder=$1
     shift
-    install_packages build-essential ninja-build libopencv-dev zlib1g-dev opencv-data opencv-doc
+    install_packages build-essential ninja-build libopencv-dev zlib1g-dev opencv-data opencv-doc \
+        pkg-config libavdevice-dev libvips-dev
     # A folder that exists keeps its generator.
     CMAKE_GENERATOR=Ninja CUDAARCHS=$(development_architecture) \
         cmake -S "$root" -B "$folder" "$@"
@@ -45,7 +46,7 @@ build_in() {
 
 # build_tests_in FOLDER [CMAKE_OPTION...]
 build_tests_in() {
-    install_packages check pkg-config
+    install_packages check ffmpeg libvips-tools libtiff-tools python3
     build_in "$@" -DCVGPU_TESTS=ON
 }
 

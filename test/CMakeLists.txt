@@ -86,12 +86,10 @@ add_executable(example_cvgpu_cameras ../modules/cvgpu/samples/cameras.c)
 target_link_libraries(example_cvgpu_cameras PRIVATE cvgpu)
 
 if(TARGET cvgpu-command)
-    add_executable(cvgpu-command-tests command_test.c command_file_test.c video_test.c
-                   support/shell.c oracle/video.cpp)
-    target_link_libraries(cvgpu-command-tests PRIVATE cvgpu-test-support opencv_videoio)
+    add_executable(cvgpu-command-tests command_test.c command_file_test.c command_picture_test.c
+                   command_video_test.c command_source_test.c video_test.c support/shell.c)
+    target_link_libraries(cvgpu-command-tests PRIVATE cvgpu-test-support)
     add_dependencies(cvgpu-command-tests cvgpu-command)
-    add_executable(cvgpu-perf-codec tools/codec.cpp)
-    target_link_libraries(cvgpu-perf-codec PRIVATE opencv_imgcodecs opencv_videoio)
 endif()
 
 # Each public header compiles alone, as C99, and all of them as C++17.

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "oracle/video.h"
 #include "suites.h"
 #include "support/shell.h"
 
@@ -45,7 +44,8 @@ static const struct {
     {":", "cvgpu detect in.pnm --cascade model.xml >>in.pnm", "it is the input"},
     {":", "cvgpu detect in.pnm --cascade model.xml >>model.xml", "it is the model"},
     {"cp model.xml m.png", "cvgpu detect in.pnm --cascade m.png --draw m.png", "it is the model"},
-    {"echo model >m.png", "cvgpu detect in.pnm --hog m.png --draw ./m.png", "it is the model"},
+    {"yes 0 | head -3780 >m.png", "cvgpu detect in.pnm --hog m.png --draw ./m.png",
+     "it is the model"},
     {":", "cvgpu detect in.pnm --cascade model.xml --draw old.png >>old.png",
      "it is standard output"},
     {":", "cvgpu hog in.pnm -o ./old.png --picture old.png", "it is the file of -o"},
@@ -58,8 +58,10 @@ static const struct {
     {"ln -s loop.png loop.png", "cvgpu filter in.pnm loop.png --box 3", "symbolic links"},
     {":", "cvgpu hog in.pnm -o old.npy --picture missing/x.png", "cannot write missing/x.png"},
     {":", "cvgpu hog in.pnm -o sub", "Is a directory"},
-    {"mkfifo pipe.avi", "cvgpu filter in.avi pipe.avi --box 3", "needs a regular file"},
-    {"mkfifo pipe.avi", "cvgpu filter pipe.avi old.avi --box 3", "not a regular file"},
+    {":", "cvgpu filter - in.pnm --box 3 <in.pnm", "it is the input"},
+    {":", "cvgpu filter in.pnm - --box 3 >>in.pnm", "it is the input"},
+    {"cp in.pnm sub", "cvgpu filter sub sub --box 3", "it is the input"},
+    {"cp in.pnm sub; mkdir out", "cvgpu filter in.pnm sub out --box 3", "another input's output"},
     {":", "cvgpu filter in.avi list.m3u8 --box 3", "name an .avi"},
     {":", "cvgpu detect in.avi --cascade model.xml --draw old.avi >/dev/full", "standard output"}};
 
@@ -135,7 +137,8 @@ START_TEST(an_interrupted_job_leaves_nothing_behind)
                 "echo $?; ls -A; cat old.avi",
                 _i ? "exec 3<&-" : "kill $!");
     ck_assert_str_eq(shell_output, _i ? "{\"frame\":1\n141\nmodel.xml\nold.avi\nsub\nold\n"
-                                      : "{\"frame\":1\n143\nmodel.xml\nold.avi\nsub\nold\n");
+                                      : "{\"frame\":1\n\ncvgpu: interrupted: no unfinished file is "
+                                        "kept\n143\nmodel.xml\nold.avi\nsub\nold\n");
 }
 END_TEST
 
@@ -148,13 +151,14 @@ START_TEST(a_video_that_ends_early_is_reported)
         "head -c $(($(stat -c %%s whole.*) / 2)) whole.* >cut",
         kind, kind);
     assert_fails_harmlessly("cvgpu filter cut old.avi --box 3",
-                            "cut ends early: it says it has 50");
+                            _i ? "cut ends early: it says it lasts 5 seconds"
+                               : "cut ends early: it says it has 50");
     ck_assert_int_eq(shell("cvgpu detect cut --cascade model.xml --min-size 300"), 1);
     ck_assert(strstr(shell_output, "{\"frame\":9,") && strstr(shell_output, "--partial"));
     ASSERT_RUNS("cvgpu filter cut old.avi --box 3 --partial");
-    const char *const count = strstr(shell_output, "frames, and ");
+    const char *const count = strstr(shell_output, ", and ");
     ck_assert_ptr_nonnull(count);
-    const long frames = strtol(count + strlen("frames, and "), NULL, 10);
+    const long frames = strtol(count + strlen(", and "), NULL, 10);
     ck_assert(frames > 10 && frames < 40);
     ASSERT_RUNS("cvgpu detect old.avi --cascade model.xml --min-size 300 >lines && wc -l <lines");
     ck_assert_int_eq(strtol(shell_output, NULL, 10), frames);
@@ -180,7 +184,6 @@ START_TEST(dropped_frames_are_not_an_early_end)
 }
 END_TEST
 
-/* The JSON has no name in it, so no name can break it. */
 START_TEST(a_file_name_is_only_a_name)
 {
     static const char *const names[] = {"\"],\"x\":\\",     "two\nlines\t",     "%s%n%03d",
@@ -189,10 +192,13 @@ START_TEST(a_file_name_is_only_a_name)
     start_afresh();
     setenv("NAME", names[_i], 1);
     ASSERT_RUNS(
-        "cvgpu detect in.avi --cascade model.xml --min-size 60 --draw old.avi >lines && "
+        "cvgpu detect in.avi --cascade model.xml --min-size 60 --draw old.avi | cut -d '\"' -f1-8 "
+        ">lines && "
         "grep -q '\\[\\[' lines && mv -- in.avi \"$NAME\" && mv -- model.xml \"$NAME.xml\" && "
         "cvgpu detect --cascade \"$NAME.xml\" --min-size 60 --draw \"$NAME.avi\" -- \"$NAME\" "
-        "| cmp - lines && cmp -- old.avi \"$NAME.avi\"");
+        ">named && cut -d '\"' -f1-8 named | cmp - lines && cmp -- old.avi \"$NAME.avi\" && "
+        "python3 -c 'import json, os; name = os.environb[b\"NAME\"].decode(errors=\"replace\"); "
+        "assert [json.loads(line)[\"file\"] for line in open(\"named\")] == [name] * 4'");
 }
 END_TEST
 
@@ -208,8 +214,7 @@ void add_command_file_suite(void)
     add_test_if(can_mount, "the right to make a mount namespace", ON_CPU,
                 a_full_disk_is_reported_and_leaves_the_old_output, COUNT_OF(writers));
     add_test(ON_CPU, an_interrupted_job_leaves_nothing_behind, 2);
-    /* OpenCV's own reader refuses a video that has lost its index. */
-    add_test_if(opencv_has_ffmpeg(), "FFmpeg", ON_CPU, a_video_that_ends_early_is_reported, 2);
-    add_test_if(opencv_has_ffmpeg(), "FFmpeg", ON_CPU, dropped_frames_are_not_an_early_end, 1);
+    add_test(ON_CPU, a_video_that_ends_early_is_reported, 2);
+    add_test(ON_CPU, dropped_frames_are_not_an_early_end, 1);
     add_test(ON_CPU, a_file_name_is_only_a_name, 7);
 }

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "oracle/video.h"
 #include "suites.h"
 #include "support/shell.h"
 
@@ -85,6 +84,30 @@ START_TEST(filter_writes_opencvs_result)
     assert_close(&got, &expected, cases[_i].tolerance);
     cvg_mat_release(&got);
     cvg_mat_release(&expected);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
+static const char *const pasted_kernels[] = {
+    "0,-1,0,\n-1,5.5,-1,\n0,-1,0,\n",
+    "\xEF\xBB\xBF,,,\r\n,0,-1,0\r\n,-1,5.5,-1\r\n,0,-1,0\r\n,,,\r\n",
+    "\"0\",\"-1\",\"0\"\n\"-1\",\"5,5\",\"-1\"\n\"0\",\"-1\",\"0\"",
+    "sep=;\n0;-1;0\n-1;5,5;-1\n0;-1;0\n",
+    "0;-1;0;\r\n-1;5.5;-1;\r\n0;-1;0;\r\n",
+    "0\t\xE2\x88\x92"
+    "1\t0\n-1\t5,5\t-1\n0\t-1\t0",
+    "[[ 0.  -1.   0. ]\n [-1.   5.5\n  -1. ]\n [ 0.  -1.   0. ]]",
+    "array([[ 0. , -1. ,  0. ],\n       [-1. ,  5.5, -1. ],\n       [ 0. , -1. ,  0. ]], "
+    "dtype=float32)",
+    "[[0, -1, 0], [-1, 5.5e+00, -1], [0, -1, 0]]",
+    "[0, -1, 0;\n -1, 5.5, -1;\n 0, -1, 0]"};
+
+START_TEST(a_pasted_kernel_is_the_typed_one)
+{
+    cvg_mat frame = write_picture("in.pnm", (cvg_rect){200, 100, 40, 30}, 1);
+    setenv("KERNEL", pasted_kernels[_i], 1);
+    ASSERT_RUNS("cvgpu filter in.pnm a.pgm --kernel '0 -1 0; -1 5.5 -1; 0 -1 0' && "
+                "cvgpu filter in.pnm b.pgm --kernel \"$KERNEL\" && cmp a.pgm b.pgm");
     cvg_mat_release(&frame);
 }
 END_TEST
@@ -173,7 +196,7 @@ static void assert_printed(const cvg_box *boxes, size_t count)
     ck_assert_ptr_eq(strstr(shell_output, "{\"frame\":0,\"boxes\":[["), shell_output);
     ck_assert_ptr_eq(strstr(shell_output, ",\"neighbors\":["), shell_output + length);
     ck_assert(strstr(shell_output, "],\"scores\":[") &&
-              !strcmp(shell_output + strlen(shell_output) - 3, "]}\n"));
+              strstr(shell_output, "],\"file\":\"in.pnm\"}\n"));
 }
 
 START_TEST(detect_prints_a_cascades_boxes)
@@ -207,8 +230,11 @@ START_TEST(detect_prints_a_hog_detectors_boxes)
         cvg_hog_get_people(_i ? CVG_PEOPLE_DAIMLER_48X96 : CVG_PEOPLE_64X128, &params, &people));
     oracle_hog_save("model.yml", &params, &people);
     ASSERT_RUNS(_i ? "sed -i '1i # A note' model.yml && cvgpu detect in.pnm --hog model.yml"
-                   : "cvgpu detect in.pnm --people --win-stride 4x8 --min-neighbors 0");
+                   : "cvgpu detect in.pnm --people --win-stride 4x8 --min-neighbors 0 --padding "
+                     "16x8 --threshold 0.25");
     if (!_i) {
+        params.padding = (cvg_size){16, 8};
+        scan.threshold = 0.25;
         params.window_stride = (cvg_size){4, 8};
         scan.min_neighbors = 0;
     }
@@ -272,7 +298,9 @@ START_TEST(detect_takes_weights_and_their_geometry)
     ASSERT_RUNS("cvgpu detect in.pnm --hog weights.txt --window 16 --bins 4 --no-gamma --scale 2 "
                 "--min-neighbors 0");
     ck_assert_str_eq(shell_output, "{\"frame\":0,\"boxes\":[[0,0,16,16],[8,0,16,16]],\"neighbors\":"
-                                   "[1,1],\"scores\":[0.5,0.5]}\n");
+                                   "[1,1],\"scores\":[0.5,0.5],\"file\":\"in.pnm\"}\n");
+    ASSERT_RUNS("cvgpu detect in.pnm --hog weights.txt --window 16 --bins 4 --threshold 0.6");
+    ck_assert(strstr(shell_output, "\"boxes\":[]"));
     ck_assert(shell("cvgpu detect in.pnm --hog weights.txt") == 1 &&
               strstr(shell_output, "17 coefficients"));
     cvg_mat_release(&frame);
@@ -332,12 +360,23 @@ static const struct {
     {"cvgpu filter in.pnm old.png --gaussian 3x3", 2, "'3x3'"},
     {"cvgpu filter in.pnm old.png --kernel '1 2; 3'", 2, "row 2"},
     {"cvgpu filter in.pnm old.png --kernel '1/9 1/9'", 2, "row 1 of --kernel is '1/9 1/9'"},
-    {"cvgpu filter in.pnm old.png --kernel '1;2\n3;4'", 2, "semicolons"},
+    {"cvgpu filter in.pnm old.png --kernel '1 2;3 4\n5 6;7 8'", 2, "semicolons"},
     {"cvgpu filter in.pnm old.png --kernel ' ;'", 2, "no numbers"},
     {"cvgpu filter in.pnm old.png --kernel '0,5 0,5'", 2, "with a point"},
     {"cvgpu filter in.pnm old.png --kernel '1 -1' --normalize", 2, "sum to zero"},
     {"cvgpu filter in.pnm old.png --gaussian 3 --channels 4", 2, "--channels"},
     {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
+    {"cvgpu filter in.pnm old.png --kernel '[[1 2 ... 3]\n [4 5 ... 6]]'", 2, "row 1 of --kernel"},
+    {"cvgpu filter in.pnm old.png --kernel '1,,2\n3,4,5'", 2, "row 1 of --kernel"},
+    {"cvgpu filter in.pnm old.png --box 3 --quality 0", 2, "1 to 100"},
+    {"cvgpu filter in.pnm old.png --box 3 --duration 0", 2, "above 0"},
+    {"cvgpu filter in.pnm old.png --box 3 --input-format wat", 2, "'wat'"},
+    {"cvgpu filter in.pnm \"$CLIP\" old.png --box 3", 2, "need a folder"},
+    {"cvgpu filter \"$CLIP\" x.avi --box 3 --codec wat", 1, "no video encoder for wat"},
+    {"cvgpu filter \"$CLIP\" x.webm --box 3 --codec mjpeg", 1, "webm does not hold mjpeg"},
+    {"cvgpu filter \"$CLIP\" x.avi --box 3 --encoder-options wat=1", 1, "has 'wat'"},
+    {"cvgpu detect in.pnm --people --hold 3", 2, "needs --blur"},
+    {"cvgpu detect in.pnm --people --blur x.png --draw y.png", 2, "does not go with --blur"},
     {"cvgpu hog in.pnm -o x.npy --cell 0x0", 2, "cell is 0x0"},
     {"cvgpu detect in.pnm --people --cascade x", 2, "one of"},
     {"cvgpu detect in.pnm --people --equalize", 2, "--equalize does not go"},
@@ -375,6 +414,7 @@ static void add_suites(void)
     start_suite("command");
     add_test(ON_BOTH, hog_writes_a_numpy_file, 3);
     add_test(ON_BOTH, filter_writes_opencvs_result, 8);
+    add_test(ON_CPU, a_pasted_kernel_is_the_typed_one, COUNT_OF(pasted_kernels));
     add_test(ON_BOTH, filter_has_rank_filters_resizing_and_grey, 6);
     add_test(ON_BOTH, a_video_takes_another_size_or_goes_grey, 2);
     add_test(ON_BOTH, a_deep_picture_keeps_its_depth, 1);
@@ -388,6 +428,9 @@ static void add_suites(void)
     add_test(ON_BOTH, info_and_help_answer, 1);
     add_test(ON_CPU, a_failure_is_explained_and_changes_no_file, COUNT_OF(failures));
     add_command_file_suite();
+    add_command_picture_suite();
+    add_command_video_suite();
+    add_command_source_suite();
     add_video_suite();
 }
 

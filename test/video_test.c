@@ -1,6 +1,6 @@
 /* People on the frames of a real video. */
-#include "oracle/video.h"
 #include "suites.h"
+#include "support/shell.h"
 
 START_TEST(people_in_the_street_are_opencvs)
 {

@@ -2,12 +2,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli.h"
+#include "cli/cli.h"
+#include "cli/overwrites.h"
 
 int run_cascade(const arguments *args)
 {
     const char *const path = args->paths[0];
     const char *const output = args->options[OPTION_OUTPUT];
+    g_autoptr(GHashTable) used = new_file_uses();
+    use_for_reading(used, path, "the input");
+    if (!use_for_writing(used, output ? output : "-", "the output"))
+        return EXIT_FAILURE;
     cvg_cascade_params params = cvg_cascade_defaults();
     params.device = CVG_DEVICE_CPU;
     cvg_cascade *cascade = nullptr;

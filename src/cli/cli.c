@@ -1,4 +1,4 @@
-#include "cli.h"
+#include "cli/cli.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "progress.h"
+#include "cli/progress.h"
 
 static void print_message(const char *format, va_list values)
 {
@@ -126,6 +126,13 @@ bool count_option(const arguments *args, option_id id, int *count)
         return !wrong_usage("--%s is '%s', not a whole number of 0 or more", option_name(id), text);
     *count = (int)number;
     return true;
+}
+
+bool number_option(const arguments *args, option_id id, double *number)
+{
+    const char *const text = args->options[id];
+    return !text || read_number(text, number) ||
+           !wrong_usage("--%s is '%s', not a number such as 0.5", option_name(id), text);
 }
 
 bool hog_options(const arguments *args, cvg_hog_params *params)

@@ -4,8 +4,6 @@
 
 #include <cvgpu/cvgpu.h>
 
-CVG_BEGIN_C
-
 enum { EXIT_USAGE = 2 };
 
 typedef enum option_id {
@@ -28,6 +26,15 @@ typedef enum option_id {
     OPTION_BORDER,
     OPTION_CHANNELS,
     OPTION_PARTIAL,
+    OPTION_DURATION,
+    OPTION_LIVE,
+    OPTION_ALL_FRAMES,
+    OPTION_INPUT_FORMAT,
+    OPTION_INPUT_OPTIONS,
+    OPTION_CODEC,
+    OPTION_ENCODER_OPTIONS,
+    OPTION_FORMAT,
+    OPTION_QUALITY,
     OPTION_CASCADE,
     OPTION_MIN_SIZE,
     OPTION_MAX_SIZE,
@@ -35,6 +42,8 @@ typedef enum option_id {
     OPTION_PEOPLE,
     OPTION_HOG,
     OPTION_WIN_STRIDE,
+    OPTION_THRESHOLD,
+    OPTION_PADDING,
     OPTION_WINDOW,
     OPTION_CELL,
     OPTION_BLOCK,
@@ -45,11 +54,15 @@ typedef enum option_id {
     OPTION_SCALE,
     OPTION_MIN_NEIGHBORS,
     OPTION_DRAW,
+    OPTION_BLUR,
+    OPTION_MARGIN,
+    OPTION_HOLD,
     OPTION_COUNT
 } option_id;
 
 typedef struct arguments {
-    const char *paths[2];              /* IN and OUT */
+    char *const *paths;
+    int path_count;
     const char *options[OPTION_COUNT]; /* null if not given */
     const char *column_taps;           /* the second value of --separable */
     int device;
@@ -90,10 +103,9 @@ const char *option_name(option_id id);
  * size is "WxH", or "N" for a square. */
 bool size_option(const arguments *args, option_id id, cvg_size *size);
 bool count_option(const arguments *args, option_id id, int *count);
+bool number_option(const arguments *args, option_id id, double *number);
 
 /* Changes default parameters as the options from --window to --no-gamma say. */
 bool hog_options(const arguments *args, cvg_hog_params *params);
-
-CVG_END_C
 
 #endif

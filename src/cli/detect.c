@@ -1,63 +1,69 @@
 /* cvgpu detect */
-#include <float.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "frames.h"
-#include "progress.h"
+#include "cli/marks.h"
+#include "cli/media_options.h"
+#include "cli/report.h"
 
 /* It has either a cascade or a HOG detector. */
 typedef struct job {
-    const char *input;
+    int device;
     cvg_cascade *cascade;
     cvg_scan_params cascade_scan;
     cvg_hog_detector *hog;
     cvg_hog_scan_params hog_scan;
     cvg_detections *detections;
+    narrowing bytes;
+    const char *output;
+    marks marking;
 } job;
 
-static bool print_boxes(long frame, const cvg_box *boxes, size_t count)
+static bool detect_in_frame(void *context, const frame *current)
 {
-    progress_clear();
-    printf("{\"frame\":%ld,\"boxes\":[", frame);
-    for (size_t i = 0; i < count; i++) {
-        const cvg_rect rect = boxes[i].rect;
-        printf("%s[%d,%d,%d,%d]", i ? "," : "", rect.x, rect.y, rect.width, rect.height);
-    }
-    fputs("],\"neighbors\":[", stdout);
-    for (size_t i = 0; i < count; i++)
-        printf("%s%d", i ? "," : "", boxes[i].neighbors);
-    fputs("],\"scores\":[", stdout);
-    for (size_t i = 0; i < count; i++) /* JSON has no infinity */
-        printf("%s%.6g", i ? "," : "", fmaxf(fminf(boxes[i].score, FLT_MAX), -FLT_MAX));
-    puts("]}");
-    return !fflush(stdout) || complain("cannot write to standard output");
-}
-
-static bool draw_boxes(const cvg_mat *frame, const cvg_box *boxes, size_t count, cvg_mat *canvas)
-{
-    cvg_mat_release(canvas);
-    if (!media_canvas(frame, 1, 1, canvas))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        media_draw_box(canvas, boxes[i].rect);
-    return true;
-}
-
-static bool detect_in_frame(void *context, long index, const cvg_mat *frame, cvg_mat *result)
-{
-    const job *const work = context;
-    const cvg_status status =
-        work->hog ? cvg_hog_detect(work->hog, &work->hog_scan, frame, work->detections, nullptr)
-                  : cvg_cascade_detect(work->cascade, &work->cascade_scan, frame, work->detections,
-                                       nullptr);
+    job *const work = context;
+    const cvg_mat *pixels = &current->pixels;
+    cvg_status status = in_bytes(&pixels, work->device, &work->bytes);
+    if (status == CVG_OK)
+        status = work->hog
+                     ? cvg_hog_detect(work->hog, &work->hog_scan, pixels, work->detections, nullptr)
+                     : cvg_cascade_detect(work->cascade, &work->cascade_scan, pixels,
+                                          work->detections, nullptr);
     const cvg_box *boxes;
     size_t count;
-    return succeeded(status, work->input) &&
-           succeeded(cvg_detections_fetch(work->detections, &boxes, &count), work->input) &&
-           print_boxes(index, boxes, count) && (!result || draw_boxes(frame, boxes, count, result));
+    if (!succeeded(status, current->file) ||
+        !succeeded(cvg_detections_fetch(work->detections, &boxes, &count), current->file))
+        return false;
+    marks_note(&work->marking, current, boxes, count);
+    return (work->output && is_standard_stream(work->output)) || print_boxes(current, boxes, count);
+}
+
+static const cvg_mat *mark_frame(void *context, const frame *current)
+{
+    job *const work = context;
+    return succeeded(marks_render(&work->marking, current), current->file)
+               ? &work->marking.canvas.mat
+               : nullptr;
+}
+
+static bool read_marking_options(const arguments *args, job *work)
+{
+    const char *const *const options = args->options;
+    marks *const marking = &work->marking;
+    *marking = (marks){.blurs = options[OPTION_BLUR], .margin = 0.25, .hold = 5};
+    work->output = options[marking->blurs ? OPTION_BLUR : OPTION_DRAW];
+    if (marking->blurs && options[OPTION_DRAW])
+        return !wrong_usage("--draw does not go with --blur");
+    for (option_id id = OPTION_MARGIN; id <= OPTION_HOLD; id++)
+        if (options[id] && !marking->blurs)
+            return !wrong_usage("--%s needs --blur", option_name(id));
+    for (option_id id = OPTION_CODEC; id <= OPTION_QUALITY; id++)
+        if (options[id] && !work->output)
+            return !wrong_usage("--%s needs --draw or --blur", option_name(id));
+    return count_option(args, OPTION_HOLD, &marking->hold) &&
+           number_option(args, OPTION_MARGIN, &marking->margin) &&
+           ((marking->margin >= 0 && marking->margin <= 2) ||
+            !wrong_usage("--margin is %g, not a share of the box from 0 to 2", marking->margin));
 }
 
 /* The options of both kinds, after refusing those from `first` to `last`, which are the other's. */
@@ -115,6 +121,8 @@ static int prepare_hog(const arguments *args, job *work)
     work->hog_scan = cvg_hog_scan_defaults();
     if (!read_shared_options(args, OPTION_CASCADE, OPTION_EQUALIZE, &work->hog_scan.scale_factor,
                              &work->hog_scan.min_neighbors) ||
+        !number_option(args, OPTION_THRESHOLD, &work->hog_scan.threshold) ||
+        !size_option(args, OPTION_PADDING, &params.padding) ||
         !size_option(args, OPTION_WIN_STRIDE, &params.window_stride) || !hog_options(args, &params))
         return EXIT_USAGE;
     const cvg_hog_params asked = params;
@@ -138,15 +146,21 @@ int run_detect(const arguments *args)
     const char *const *const options = args->options;
     if (!!options[OPTION_CASCADE] + !!options[OPTION_PEOPLE] + !!options[OPTION_HOG] != 1)
         return wrong_usage("detect needs one of --cascade FILE, --people and --hog FILE");
-    job work = {.input = args->paths[0]};
+    job work = {};
+    if (!read_marking_options(args, &work))
+        return EXIT_USAGE;
     int status = options[OPTION_CASCADE] ? prepare_cascade(args, &work) : prepare_hog(args, &work);
     if (status == EXIT_SUCCESS)
         status = exit_status_of_creation(cvg_detections_create(&work.detections));
-    if (status == EXIT_SUCCESS)
-        status = for_each_frame(args, options[OPTION_DRAW],
-                                work.hog ? cvg_hog_detector_device(work.hog)
-                                         : cvg_cascade_device(work.cascade),
-                                detect_in_frame, &work);
+    if (status == EXIT_SUCCESS) {
+        work.device =
+            work.hog ? cvg_hog_detector_device(work.hog) : cvg_cascade_device(work.cascade);
+        status = for_each_frame(args, args->path_count, work.output,
+                                &(frame_job){&work, work.device, detect_in_frame, mark_frame,
+                                             marks_lookahead(&work.marking)});
+    }
+    marks_release(&work.marking);
+    narrowing_release(&work.bytes);
     cvg_detections_destroy(work.detections);
     cvg_hog_detector_destroy(work.hog);
     cvg_cascade_destroy(work.cascade);

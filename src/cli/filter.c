@@ -2,20 +2,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "frames.h"
-#include "kernel_option.h"
-#include "morphology_option.h"
+#include "cli/frames.h"
+#include "cli/kept_mat.h"
+#include "cli/kernel_option.h"
+#include "cli/morphology_option.h"
 
 typedef struct job {
-    const char *input;
     option_id operation;
-    cvg_filter_params params; /* its device, mask and border serve the rank filters too */
+    unsigned channels;        /* the mask of --channels, or 0 */
+    cvg_filter_params params; /* its device and border serve the rank filters too */
     cvg_kernel kernel;
     cvg_morphology_params morphology;
     int median_size;
     cvg_resize_params resizing;
     cvg_filter *filter;
-    cvg_stream *stream; /* for what has no filter */
+    kept_mat result, grey;
 } job;
 
 static bool read_channel_mask(const char *text, unsigned *mask)
@@ -56,7 +57,9 @@ static cvg_status make_filter(job *work, cvg_depth depth, int channels)
     cvg_morphology_params *const morphology = &work->morphology;
     median.size = work->median_size;
     median.device = morphology->device = work->params.device;
-    median.channel_mask = morphology->channel_mask = work->params.channel_mask;
+    const unsigned colours = channels == 1 ? 1 : 7;
+    median.channel_mask = morphology->channel_mask = work->params.channel_mask =
+        work->channels ? work->channels : colours;
     work->params.depth = work->params.out_depth = morphology->depth = depth;
     work->params.channels = morphology->channels = channels;
     if (work->operation == OPTION_MEDIAN)
@@ -68,21 +71,38 @@ static cvg_status make_filter(job *work, cvg_depth depth, int channels)
     return cvg_filter_create(&work->params, &work->kernel, 1, &work->filter);
 }
 
-static bool filter_frame(void *context, long index, const cvg_mat *frame, cvg_mat *result)
+/* With alpha, the grey goes into all three colours. */
+static cvg_status make_grey(job *work, const cvg_mat *pixels, cvg_mat *result)
+{
+    if (pixels->channels < 4)
+        return cvg_convert_colour(pixels, format_of(pixels), result, CVG_GREY, nullptr);
+    cvg_mat *const grey = result_for(&work->grey, pixels);
+    g_auto(cvg_mat) alpha = {};
+    cvg_status status = cvg_convert_colour(pixels, CVG_BGRA, grey, CVG_GREY, nullptr);
+    if (status == CVG_OK)
+        status = cvg_extract_channel(pixels, 3, &alpha, nullptr);
+    return status == CVG_OK ? cvg_merge((cvg_mat[]){*grey, *grey, *grey, alpha}, 4, result, nullptr)
+                            : status;
+}
+
+static cvg_status apply(job *work, const cvg_mat *pixels, cvg_mat *result)
+{
+    if (work->operation == OPTION_RESIZE)
+        return cvg_resize(&work->resizing, pixels, result, nullptr);
+    if (work->operation == OPTION_GREY)
+        return make_grey(work, pixels, result);
+    const bool has_filter = work->filter && work->params.depth == pixels->depth &&
+                            work->params.channels == pixels->channels;
+    const cvg_status status =
+        has_filter ? CVG_OK : make_filter(work, pixels->depth, pixels->channels);
+    return status == CVG_OK ? cvg_filter_apply(work->filter, pixels, result, nullptr) : status;
+}
+
+static const cvg_mat *filter_frame(void *context, const frame *current)
 {
     job *const work = context;
-    if (work->operation == OPTION_RESIZE)
-        return succeeded(cvg_resize(&work->resizing, frame, result, work->stream), work->input);
-    if (work->operation == OPTION_GREY) {
-        const cvg_pixel_format from = frame->channels == 1   ? CVG_GREY
-                                      : frame->channels == 3 ? CVG_BGR
-                                                             : CVG_BGRA;
-        return succeeded(cvg_convert_colour(frame, from, result, CVG_GREY, work->stream),
-                         work->input);
-    }
-    return (index > 0 ||
-            succeeded(make_filter(work, frame->depth, frame->channels), work->input)) &&
-           succeeded(cvg_filter_apply(work->filter, frame, result, nullptr), work->input);
+    cvg_mat *const result = result_for(&work->result, &current->pixels);
+    return succeeded(apply(work, &current->pixels, result), current->file) ? result : nullptr;
 }
 
 static int read_resize_option(const arguments *args, cvg_resize_params *params)
@@ -132,7 +152,7 @@ static int read_options(const arguments *args, job *work)
 {
     const char *const channels = args->options[OPTION_CHANNELS];
     const char *const border = args->options[OPTION_BORDER];
-    if (channels && !read_channel_mask(channels, &work->params.channel_mask))
+    if (channels && !read_channel_mask(channels, &work->channels))
         return wrong_usage("--channels is '%s', not a list of numbers from 0 to 3", channels);
     if (border && !read_border(border, work))
         return wrong_usage(
@@ -150,23 +170,20 @@ static int read_options(const arguments *args, job *work)
 
 int run_filter(const arguments *args)
 {
-    job work = {.input = args->paths[0],
-                .params = cvg_filter_defaults(CVG_8U, 4),
+    job work = {.params = cvg_filter_defaults(CVG_8U, 4),
                 .morphology = cvg_morphology_defaults(CVG_ERODE, CVG_8U, 4),
                 .resizing = cvg_resize_defaults(0, 0)};
     work.params.device = args->device;
     int status = read_options(args, &work);
     /* A first filter finds what is wrong with the options before a file is opened. */
+    if (status == EXIT_SUCCESS && work.operation < OPTION_RESIZE)
+        status = exit_status_of_creation(make_filter(&work, CVG_8U, 4));
+    const int inputs = args->path_count - 1;
     if (status == EXIT_SUCCESS)
-        status = exit_status_of_creation(work.operation < OPTION_RESIZE
-                                             ? make_filter(&work, CVG_8U, 4)
-                                             : cvg_stream_create(args->device, &work.stream));
-    if (status == EXIT_SUCCESS)
-        status = for_each_frame(args, args->paths[1],
-                                work.filter ? cvg_filter_device(work.filter)
-                                            : cvg_stream_device(work.stream),
-                                filter_frame, &work);
+        status = for_each_frame(args, inputs, args->paths[inputs],
+                                &(frame_job){&work, args->device, .render = filter_frame});
     cvg_filter_destroy(work.filter);
-    cvg_stream_destroy(work.stream);
+    cvg_mat_release(&work.result.mat);
+    cvg_mat_release(&work.grey.mat);
     return status;
 }

@@ -1,138 +1,67 @@
-/* Decoding, the job and encoding each have a thread, and follow one another round a ring of frames,
- * so a video takes the time of the slowest of the three. */
-#include "frames.h"
+#include "cli/frames.h"
 
-#include <limits.h>
-#include <pthread.h>
-#include <stdlib.h>
-#include <string.h>
+#include <math.h>
 
-#include "progress.h"
+#include "cli/inputs.h"
+#include "cli/kept_mat.h"
+#include "cli/picture_writer.h"
+#include "cli/progress.h"
+#include "cli/video/pipeline.h"
 
-typedef enum stage { DECODE, WORK, ENCODE, STAGES } stage;
+typedef struct walk {
+    const frame_job *job;
+    cvg_stream *stream;
+    kept_mat uploaded;
+} walk;
 
-/* A frame for each stage, and one to even out frames of unequal cost. */
-enum { RING = STAGES + 1 };
-
-typedef struct pipeline {
-    media_reader *reader;
-    media_writer *writer;
-    frame_handler handle;
-    void *context;
-    long claimed_frames;
-    int device;
-    cvg_mat frames[RING], results[RING];
-
-    pthread_mutex_t lock; /* for the rest */
-    pthread_cond_t changed;
-    long done[STAGES];
-    long end; /* the number of frames, once it is known */
-    bool failed;
-} pipeline;
-
-/* Returns false if that frame will never come. */
-static bool wait_for_frame(pipeline *line, stage step, long index)
+static bool work_on_page(walk *state, const picture_reader *reader, int page,
+                         picture_writer *writer)
 {
-    pthread_mutex_lock(&line->lock);
-    while (!line->failed && index < line->end &&
-           index >= (step == DECODE ? line->done[ENCODE] + RING : line->done[step - 1]))
-        pthread_cond_wait(&line->changed, &line->lock);
-    const bool ready = !line->failed && index < line->end;
-    pthread_mutex_unlock(&line->lock);
-    return ready;
-}
-
-static void pass_on(pipeline *line, stage step, bool well, bool past_end)
-{
-    pthread_mutex_lock(&line->lock);
-    if (!well)
-        line->failed = true;
-    else if (past_end)
-        line->end = line->done[step];
-    else
-        line->done[step]++;
-    pthread_cond_broadcast(&line->changed);
-    pthread_mutex_unlock(&line->lock);
-}
-
-static bool process(pipeline *line, stage step, long index)
-{
-    cvg_mat *const frame = &line->frames[index % RING];
-    cvg_mat *const result = line->writer ? &line->results[index % RING] : nullptr;
-    if (step == DECODE)
-        return media_read(line->reader, frame);
-    if (step == ENCODE)
-        return !result || media_write(line->writer, result);
-    if (!line->handle(line->context, index, frame, result))
+    const frame_job *const job = state->job;
+    frame current = {reader->from->name, page, page, NAN, reader->pixels};
+    if (!succeeded(bring_to_device(&current.pixels, state->stream, &state->uploaded),
+                   current.file) ||
+        (job->examine && !job->examine(job->context, &current)))
         return false;
-    progress_show(index + 1, line->claimed_frames, line->device);
-    return true;
+    const cvg_mat *const result = writer ? job->render(job->context, &current) : nullptr;
+    return !writer || (result && picture_write(writer, result, reader->page));
 }
 
-static void *run_stage(pipeline *line, stage step)
+static bool work_on_picture(walk *state, const source *from, const char *output,
+                            const media_options *options)
 {
-    for (long index = 0; wait_for_frame(line, step, index); index++) {
-        const bool well = process(line, step, index);
-        pass_on(line, step, well, !line->frames[index % RING].data);
+    const int pages = picture_pages(from);
+    picture_reader reader = {.from = from};
+    picture_writer writer = {};
+    bool well = !output || picture_writer_open(&writer, output, pages, options);
+    for (int page = 0; well && page < pages; page++) {
+        well = picture_read(&reader, page, pages) &&
+               work_on_page(state, &reader, page, output ? &writer : nullptr);
+        progress_show(page + 1, pages, 0, cvg_stream_device(state->stream));
     }
-    return nullptr;
+    well = well && (!output || picture_finish(&writer));
+    picture_writer_close(&writer);
+    picture_reader_close(&reader);
+    return well;
 }
 
-static void *decode(void *line)
+static bool work_on_input(void *context, source *from, const char *const *outputs,
+                          const media_options *options)
 {
-    return run_stage(line, DECODE);
+    walk *const state = context;
+    return from->is_picture ? work_on_picture(state, from, *outputs, options)
+                            : run_pipeline(from, *outputs, options, state->job, state->stream);
 }
 
-static void *encode(void *line)
+int for_each_frame(const arguments *args, int inputs, const char *output, const frame_job *job)
 {
-    return run_stage(line, ENCODE);
-}
-
-static bool start(pthread_t *thread, void *(*run)(void *), pipeline *line)
-{
-    const int error = pthread_create(thread, nullptr, run, line);
-    if (error)
-        pass_on(line, WORK, complain("cannot start a thread: %s", strerror(error)), false);
-    return !error;
-}
-
-static bool run_pipeline(pipeline *line)
-{
-    pthread_t decoder;
-    pthread_t encoder;
-    if (!start(&decoder, decode, line))
-        return false;
-    if (start(&encoder, encode, line)) {
-        run_stage(line, WORK);
-        pthread_join(encoder, nullptr);
-    }
-    pthread_join(decoder, nullptr);
-    for (int slot = 0; slot < RING; slot++) {
-        cvg_mat_release(&line->frames[slot]);
-        cvg_mat_release(&line->results[slot]);
-    }
-    return !line->failed;
-}
-
-int for_each_frame(const arguments *args, const char *output, int device, frame_handler handle,
-                   void *context)
-{
-    media_reader *const reader = media_open(args->paths[0]);
-    if (!reader)
-        return EXIT_FAILURE;
-    pipeline line = {.reader = reader,
-                     .writer = output ? media_create(output, reader) : nullptr,
-                     .handle = handle,
-                     .context = context,
-                     .claimed_frames = media_frame_count(reader),
-                     .device = device,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .changed = PTHREAD_COND_INITIALIZER,
-                     .end = LONG_MAX};
-    bool well = (!output || line.writer) && run_pipeline(&line);
-    if (well && !media_read_it_all(reader) && !args->options[OPTION_PARTIAL])
-        well = complain("give --partial to accept the frames that are there");
-    well = media_finish(line.writer, well);
-    media_close(reader);
-    return well ? EXIT_SUCCESS : EXIT_FAILURE;
+    walk state = {.job = job};
+    int status = exit_status_of_creation(cvg_stream_create(job->device, &state.stream));
+    const input_job each = {work_on_input, &state, .prints = job->examine,
+                            .outputs = {{output, .role = "the output"}}};
+    if (status == EXIT_SUCCESS)
+        status = for_each_input(args, inputs, &each);
+    cvg_mat_release(&state.uploaded.mat);
+    cvg_stream_destroy(state.stream);
+    return status;
 }

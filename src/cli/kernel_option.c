@@ -1,8 +1,11 @@
-#include "kernel_option.h"
+#include "cli/kernel_option.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "cli/matrix_text.h"
 
 static double taps[(CVG_MAX_2D_SIDE + 1) * CVG_MAX_2D_SIDE];
 
@@ -30,8 +33,9 @@ static int read_taps(const char *what, const char **text, const char *ends, doub
     return count;
 }
 
-int read_matrix(const char *option, const char *start, cvg_kernel *kernel)
+int read_matrix(const char *option, const char *pasted, cvg_kernel *kernel)
 {
+    g_autofree char *start = plain_matrix_text(pasted);
     const char *text = start;
     int width = 0;
     int height = 0;
@@ -54,7 +58,7 @@ int read_matrix(const char *option, const char *start, cvg_kernel *kernel)
         lines += new_line;
         new_line = false;
     }
-    /* A spreadsheet's "1;2" over "3;4" is two rows, not four. */
+    /* "1 2;3 4" over "5 6;7 8" may be two rows or four. */
     if (lines > 1 && lines < height)
         return wrong_usage("%s has semicolons within lines as well as line breaks, and both "
                            "end a row: put spaces between the numbers of a row",
@@ -65,14 +69,21 @@ int read_matrix(const char *option, const char *start, cvg_kernel *kernel)
     return EXIT_SUCCESS;
 }
 
+/* A row or a column of a matrix will do. */
+static int read_vector(const char *what, const char *pasted, double *values)
+{
+    g_autofree char *plain = plain_matrix_text(pasted);
+    const char *text = plain;
+    return read_taps(what, &text, "", values, CVG_MAX_SEPARABLE_TAPS);
+}
+
 static int read_separable(const char *row, const char *column, cvg_kernel *kernel)
 {
-    const int room = CVG_MAX_SEPARABLE_TAPS;
-    const int width = read_taps("the first value of --separable", &row, "", taps, room);
+    double *const column_taps = taps + CVG_MAX_SEPARABLE_TAPS;
+    const int width = read_vector("the first value of --separable", row, taps);
     const int height =
-        width < 0 ? -1
-                  : read_taps("the second value of --separable", &column, "", taps + room, room);
-    *kernel = cvg_kernel_separable(taps, width, taps + room, height);
+        width < 0 ? -1 : read_vector("the second value of --separable", column, column_taps);
+    *kernel = cvg_kernel_separable(taps, width, column_taps, height);
     return height < 0 ? EXIT_USAGE : EXIT_SUCCESS;
 }
 

@@ -1,9 +1,9 @@
-#include "morphology_option.h"
+#include "cli/morphology_option.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernel_option.h"
+#include "cli/kernel_option.h"
 
 static signed char cells[CVG_MAX_ELEMENT_SIDE * CVG_MAX_ELEMENT_SIDE];
 

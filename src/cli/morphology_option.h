@@ -2,7 +2,7 @@
 #ifndef CVG_CLI_MORPHOLOGY_OPTION_H
 #define CVG_CLI_MORPHOLOGY_OPTION_H
 
-#include "cli.h"
+#include "cli/cli.h"
 
 /* Sets the operation, the element and the iterations, and returns the exit status. The element
  * lives until the next call. */

@@ -1,34 +1,21 @@
-#include "output_file.h"
+#include "cli/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-constexpr int MAX_OUTPUTS = 2;
+#include "cli/media_options.h"
 
-static output_file outputs[MAX_OUTPUTS];
+static output_file outputs[MOST_OUTPUTS];
 static atomic_int output_count;
 
-static void remove_and_die(int signal_number)
+void remove_unfinished_outputs(void)
 {
     for (int i = 0; i < output_count; i++)
         if (outputs[i].temporary)
-            unlink(outputs[i].writing);
-    signal(signal_number, SIG_DFL);
-    raise(signal_number);
-}
-
-static void remove_on_signals(void)
-{
-    const int signals[] = {SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGPIPE, SIGXCPU};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        if (signal(signals[i], remove_and_die) == SIG_IGN)
-            signal(signals[i], SIG_IGN);
+            unlink(outputs[i].atomic.temporary);
 }
 
 static bool cannot_write(const output_file *file)
@@ -39,11 +26,18 @@ static bool cannot_write(const output_file *file)
 const output_file *output_begin(const char *name)
 {
     output_file *const file = &outputs[output_count];
+    const bool is_standard = is_standard_stream(name);
+    if (is_standard && isatty(STDOUT_FILENO)) {
+        complain("cannot write to standard output: it is a terminal");
+        return nullptr;
+    }
     file->name = name;
-    file->temporary = !cvg_file_is_special(name);
-    file->writing = file->temporary ? file->atomic.temporary : name;
-    remove_on_signals();
-    if (file->temporary && !cvg_atomic_begin(&file->atomic, name)) {
+    file->temporary = !is_standard && !cvg_file_is_special(name);
+    if (file->temporary)
+        file->descriptor = cvg_atomic_begin(&file->atomic, name) ? file->atomic.descriptor : -1;
+    else
+        file->descriptor = is_standard ? dup(STDOUT_FILENO) : open(name, O_WRONLY | O_CLOEXEC);
+    if (file->descriptor < 0) {
         cannot_write(file);
         return nullptr;
     }
@@ -51,37 +45,38 @@ const output_file *output_begin(const char *name)
     return file;
 }
 
-bool output_write(const output_file *file, const void *head, size_t head_size, const void *body,
-                  size_t body_size)
+bool write_whole(int descriptor, const void *bytes, size_t size)
 {
-    FILE *const stream = fopen(file->writing, "wb");
-    if (!stream)
-        return cannot_write(file);
-    const bool written = fwrite(head, 1, head_size, stream) == head_size &&
-                         fwrite(body, 1, body_size, stream) == body_size;
-    return (!fclose(stream) && written) || cannot_write(file);
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = write(descriptor, (const char *)bytes + done, size - done);
+        if (count < 0)
+            return false;
+        done += count;
+    }
+    return true;
 }
 
-bool output_has_room(const output_file *file)
+bool output_write(const output_file *file, const void *bytes, size_t size)
 {
-    const int descriptor = open(file->writing, O_WRONLY);
-    if (descriptor < 0)
-        return cannot_write(file);
-    const off_t end = lseek(descriptor, 0, SEEK_END);
-    const bool has_room =
-        (write(descriptor, "", 1) == 1 && !ftruncate(descriptor, end)) || cannot_write(file);
-    close(descriptor);
-    return has_room;
+    return write_whole(file->descriptor, bytes, size) || cannot_write(file);
 }
 
-bool outputs_end(bool keep)
+bool outputs_end(outputs_fate fate)
 {
+    bool keep = fate != DISCARD_OUTPUTS;
     const output_file *const end = outputs + output_count;
     for (const output_file *file = outputs; keep && file < end; file++)
         keep = !file->temporary || cvg_atomic_flush(&file->atomic) || cannot_write(file);
     for (const output_file *file = outputs; file < end; file++)
-        if (file->temporary && !cvg_atomic_end(&file->atomic, keep) && keep)
+        if (!file->temporary) {
+            close(file->descriptor);
+        } else if (keep && fate == KEEP_OLD_FILES_TOO && !access(file->name, F_OK)) {
+            complain("%s is as it was, and the new recording is %s", file->name,
+                     file->atomic.temporary);
+            close(file->descriptor);
+        } else if (!cvg_atomic_end(&file->atomic, keep) && keep) {
             keep = cannot_write(file);
+        }
     output_count = 0;
     return keep;
 }

@@ -3,31 +3,33 @@
 #ifndef CVG_CLI_OUTPUT_FILE_H
 #define CVG_CLI_OUTPUT_FILE_H
 
-#include "cli.h"
+#include "cli/cli.h"
 #include "files/atomic_file.h"
 
-CVG_BEGIN_C
+enum { MOST_OUTPUTS = 2 }; /* at a time */
 
 typedef struct output_file {
-    const char *name;    /* as the user gave it */
-    const char *writing; /* write here; it has the name's extension */
-    bool temporary;      /* false for a pipe or a device, which is written as it is */
+    const char *name; /* as the user gave it */
+    int descriptor;
+    bool temporary; /* false for "-", a pipe or a device, which is written as it is */
     cvg_atomic_file atomic;
 } output_file;
 
 /* Null on failure. The result lives until outputs_end. */
 const output_file *output_begin(const char *name);
 
-/* Writes the two parts, one after the other. */
-bool output_write(const output_file *file, const void *head, size_t head_size, const void *body,
-                  size_t body_size);
+/* Appends. */
+bool output_write(const output_file *file, const void *bytes, size_t size);
 
-/* For a writer that keeps its errors to itself: fails if the file could not be any longer. */
-bool output_has_room(const output_file *file);
+/* The same, but it sets errno and does not complain. */
+bool write_whole(int descriptor, const void *bytes, size_t size);
 
-/* Puts every output in place if `keep`, and removes them if not. Returns whether they are. */
-bool outputs_end(bool keep);
+typedef enum outputs_fate { DISCARD_OUTPUTS, KEEP_OUTPUTS, KEEP_OLD_FILES_TOO } outputs_fate;
 
-CVG_END_C
+/* Returns whether they are kept. */
+bool outputs_end(outputs_fate fate);
+
+/* Safe in a signal's handler. */
+void remove_unfinished_outputs(void);
 
 #endif

@@ -1,69 +1,58 @@
-#include "overwrites.h"
+#include "cli/overwrites.h"
 
 #include <errno.h>
-#include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "output_file.h"
+#include "cli/media_options.h"
+#include "files/atomic_file.h"
 
-/* What a name stands for, however it is spelled or linked: a file, or a new entry of a folder. */
-typedef struct file_identity {
-    struct stat file_or_folder;
-    char entry[NAME_MAX + 1];
-} file_identity;
-
-/* False for pipes and devices, which lose nothing, and for names that lead nowhere. */
-static bool locate(const char *name, file_identity *found)
+GHashTable *new_file_uses(void)
 {
-    *found->entry = '\0';
-    if (!stat(name, &found->file_or_folder))
-        return S_ISREG(found->file_or_folder.st_mode);
-    char target[PATH_MAX];
-    if (!cvg_file_target(name, target))
-        return false;
-    char *const entry = strrchr(target, '/') + 1;
-    if (!memccpy(found->entry, entry, '\0', sizeof found->entry))
-        return false;
-    *entry = '\0';
-    return !stat(target, &found->file_or_folder);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
 }
 
 /* New names that differ only in case count as one, as they do on a camera's card. */
-static bool same_place(const char *first, const char *second)
+static char *identity(const struct stat *file_or_folder, const char *entry)
 {
-    file_identity a;
-    file_identity b;
-    return locate(first, &a) && locate(second, &b) &&
-           a.file_or_folder.st_dev == b.file_or_folder.st_dev &&
-           a.file_or_folder.st_ino == b.file_or_folder.st_ino && !strcasecmp(a.entry, b.entry);
+    g_autofree char *lower = g_ascii_strdown(entry, -1);
+    return g_strdup_printf("%ju/%ju/%s", (uintmax_t)file_or_folder->st_dev,
+                           (uintmax_t)file_or_folder->st_ino, lower);
 }
 
-bool outputs_are_safe(const arguments *args, bool prints)
+/* What a name stands for: a file, or a new entry of a folder. Null for pipes and devices, which
+ * lose nothing, and for names that lead nowhere. */
+static char *locate(const char *name, int standard_descriptor)
 {
-    const char *const *const options = args->options;
-    enum { FIRST_OUTPUT = 3, FIRST_NAMED_OUTPUT };
-    const struct {
-        const char *name, *role;
-    } files[] = {{args->paths[0], "the input"},
-                 {options[OPTION_CASCADE], "the model"},
-                 {options[OPTION_HOG], "the model"},
-                 [FIRST_OUTPUT] = {prints ? "/dev/stdout" : nullptr, "standard output"},
-                 [FIRST_NAMED_OUTPUT] = {args->paths[1], "OUT"},
-                 {options[OPTION_OUTPUT], "the file of -o"},
-                 {options[OPTION_PICTURE], "the file of --picture"},
-                 {options[OPTION_DRAW], "the file of --draw"}};
-    for (size_t i = FIRST_OUTPUT; i < sizeof files / sizeof *files; i++) {
-        const char *const name = files[i].name;
-        if (!name)
-            continue;
-        for (size_t other = 0; other < i; other++)
-            if (files[other].name && same_place(name, files[other].name))
-                return complain("cannot write %s: it is %s", name, files[other].role);
-        /* Renaming over a file would not ask for the right to write it. */
-        if (i >= FIRST_NAMED_OUTPUT && access(name, W_OK) && errno != ENOENT)
-            return complain("cannot write %s: %s", name, strerror(errno));
-    }
-    return true;
+    struct stat found;
+    if (!(is_standard_stream(name) ? fstat(standard_descriptor, &found) : stat(name, &found)))
+        return S_ISREG(found.st_mode) ? identity(&found, "") : nullptr;
+    char target[PATH_MAX];
+    if (!cvg_file_target(name, target))
+        return nullptr;
+    g_autofree char *folder = g_path_get_dirname(target);
+    return stat(folder, &found) ? nullptr : identity(&found, strrchr(target, '/') + 1);
+}
+
+void use_for_reading(GHashTable *used, const char *name, const char *role)
+{
+    char *const place = name ? locate(name, STDIN_FILENO) : nullptr;
+    if (place)
+        g_hash_table_insert(used, place, (void *)role);
+}
+
+bool use_for_writing(GHashTable *used, const char *name, const char *role)
+{
+    if (!name)
+        return true;
+    const bool is_named = !is_standard_stream(name);
+    g_autofree char *place = locate(name, STDOUT_FILENO);
+    const char *const other = place ? g_hash_table_lookup(used, place) : nullptr;
+    if (other)
+        return complain("cannot write %s: it is %s", is_named ? name : "to standard output", other);
+    if (place)
+        g_hash_table_insert(used, g_steal_pointer(&place), (void *)role);
+    /* Renaming over a file would not ask for the right to write it. */
+    return !is_named || !access(name, W_OK) || errno == ENOENT ||
+           complain("cannot write %s: %s", name, strerror(errno));
 }

@@ -1,10 +1,15 @@
-/* The one check, before any job starts, that no output would destroy another of the job's files. */
+/* No output may be a file that the job has another use for, however its name is spelled. */
 #ifndef CVG_CLI_OVERWRITES_H
 #define CVG_CLI_OVERWRITES_H
 
-#include "cli.h"
+#include <glib.h>
 
-/* Complains if not. `prints` is whether the job writes to standard output. */
-bool outputs_are_safe(const arguments *args, bool prints);
+GHashTable *new_file_uses(void);
+
+/* Those that are read come first. A name may be null, or "-". */
+void use_for_reading(GHashTable *used, const char *name, const char *role);
+
+/* Complains if it has a role already, or cannot be written. */
+bool use_for_writing(GHashTable *used, const char *name, const char *role);
 
 #endif

@@ -1,4 +1,4 @@
-#include "progress.h"
+#include "cli/progress.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 
 static bool showing; /* under the lock of stderr */
 
-void progress_show(long done, long total, int device)
+void progress_show(long done, long total, long dropped, int device)
 {
     if (!isatty(STDERR_FILENO))
         return;
@@ -19,6 +19,8 @@ void progress_show(long done, long total, int device)
         snprintf(device_name, sizeof device_name, "GPU %d", device);
     flockfile(stderr);
     fprintf(stderr, "\rframe %ld%s on %s\033[K", done, of_total, device_name);
+    if (dropped)
+        fprintf(stderr, ", %ld dropped", dropped);
     showing = true;
     funlockfile(stderr);
 }

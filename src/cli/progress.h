@@ -3,7 +3,7 @@
 #define CVG_CLI_PROGRESS_H
 
 /* `total` is 0 if unknown. */
-void progress_show(long done, long total, int device);
+void progress_show(long done, long total, long dropped, int device);
 
 /* Before anything else is printed. */
 void progress_clear(void);

@@ -24,7 +24,6 @@ bool cvg_file_target(const char *name, char target[PATH_MAX])
 {
     char link[PATH_MAX];
     for (int links = 0; links < MAX_LINKS; links++, name = link) {
-        /* The leading ./ also keeps FFmpeg from reading a colon in the name as a protocol. */
         if (links == 0 || *name == '/')
             memccpy(target, *name == '/' ? "/" : "./", '\0', PATH_MAX);
         if (!replace_last_part(target, name + (*name == '/')))

@@ -12,6 +12,14 @@
 
 char shell_output[1 << 16];
 
+static const char helpers[] =
+    "ff() { ffmpeg -v error -nostdin -y \"$@\"; };"
+    "probe() { ffprobe -v error -count_packets -select_streams \"$2\" -show_entries \"$3\" "
+    "-of default=nw=1:nk=1 \"$1\" | xargs; };"
+    "psnr() { ffmpeg -nostdin -i \"$1\" -i \"$2\" -lavfi 'sws_flags=accurate_rnd+full_chroma_int;"
+    "[0:v]settb=1,setpts=N,format=gbrp16[a];[1:v]settb=1,setpts=N,format=gbrp16[b];[a][b]psnr' "
+    "-f null - 2>&1 | sed -n 's/.* min:\\([^ ]*\\).*/\\1/p'; };";
+
 int shell(const char *format, ...)
 {
     char command[1024];
@@ -20,9 +28,9 @@ int shell(const char *format, ...)
     const int length = vsnprintf(command, sizeof command, format, values);
     va_end(values);
     ck_assert_uint_lt(length, sizeof command);
-    char line[2 * sizeof command];
-    snprintf(line, sizeof line, "cvgpu() { \"$BIN/cvgpu\" --device %s \"$@\"; }; { %s; } 2>&1",
-             test_device == CVG_DEVICE_CPU ? "cpu" : "0", command);
+    char line[2 * sizeof command + sizeof helpers];
+    snprintf(line, sizeof line, "cvgpu() { \"$BIN/cvgpu\" --device %s \"$@\"; }; %s { %s; } 2>&1",
+             test_device == CVG_DEVICE_CPU ? "cpu" : "0", helpers, command);
     // NOLINTNEXTLINE(cert-env33-c,bugprone-command-processor)
     FILE *const pipe = popen(line, "r");
     ck_assert_ptr_nonnull(pipe);
@@ -42,6 +50,14 @@ cvg_mat write_picture(const char *path, cvg_rect area, int channels)
             fputc(((unsigned char *)frame.data)[i * channels + channel], file);
     fclose(file);
     return frame;
+}
+
+cvg_mat video_frame(const char *path, int index)
+{
+    ASSERT_RUNS(
+        "rm -f frame.ppm; ff -i '%s' -vf 'select=eq(n\\,%d)' -vsync 0 -frames:v 1 frame.ppm", path,
+        index);
+    return access("frame.ppm", R_OK) ? (cvg_mat){} : read_pnm("frame.ppm");
 }
 
 int run_shell_tests(void (*add_suites)(void))

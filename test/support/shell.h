@@ -8,10 +8,21 @@
 extern char shell_output[];
 
 /* Runs in a scratch folder, where `cvgpu` uses the test's device, $FACES is a cascade, and $CLIP
- * and $STREET are videos of 4 and 50 frames. Returns the exit status. */
+ * and $STREET are videos of 4 and 50 frames. Returns the exit status. There are also:
+ *
+ *   ff ARGUMENT...                ffmpeg, quietly
+ *   probe FILE STREAMS ENTRIES    ffprobe's values on one line
+ *   psnr FILE FILE                the decibels of the worst frame, as ffmpeg shows them */
 int shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #define ASSERT_RUNS(...) ck_assert_msg(shell(__VA_ARGS__) == 0, "%.500s", shell_output)
+
+#define ASSERT_PRINTS(expected, ...)                                                               \
+    ck_assert_msg(shell(__VA_ARGS__) == 0 && !strcmp(shell_output, expected), "%.500s",            \
+                  shell_output)
+
+/* As ffmpeg decodes it; empty past the end. */
+cvg_mat video_frame(const char *path, int index);
 
 /* Saves that area of the mosaic as a PNM file, and returns it. */
 cvg_mat write_picture(const char *path, cvg_rect area, int channels);

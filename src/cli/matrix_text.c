@@ -1,0 +1,41 @@
+#include "cli/matrix_text.h"
+
+#include <glib.h>
+
+static const struct rule {
+    const char *only_if, *pattern, *replacement;
+} rules[] = {
+    /* A byte-order mark, Excel's line that names the separator, and typographic signs. */
+    {"", "\\A\\x{FEFF}?(\"?sep=.\"?\\R)?", ""},
+    {"", "[\\x{2212}\\x{2013}]", "-"},
+    {"", "[\\x{A0}\\x{202F}]", " "},
+    /* In brackets, a row ends where its own do, however the lines are wrapped. */
+    {"\\[", "\\A\\s*[\\w.]+\\(\\s*|(,\\s*\\w+\\s*=[^]]*)?\\)\\s*\\z", ""},
+    {"\\[.*\\[", "\\s+", " "},
+    {"\\[", "[\\s,]*\\][\\s,]*", "\n"},
+    {"\\[", "\\[", ""},
+    /* A cell in quotes may have a decimal comma. */
+    {"", "\"\\h*([-+]?\\d+),(\\d+([eE][-+]?\\d+)?)\\h*\"", "\\1.\\2"},
+    {"", "\"([^\"\\s,;]*)\"", "\\1"},
+    /* Semicolons part cells if a single number lies between each two, on lines one under another.
+     */
+    {"\\A(?=.*\\d[;\\h]*\\R[;\\s]*[-+.\\d])(?!.*\\d,?\\h+[-+.\\d])(?!.*,[^;\\r\\n]*,)(?=.*\\d\\h*;"
+     "\\h*[-+.\\d])",
+     ";", "\t"},
+    /* Between tabs, a comma is a decimal one. */
+    {"\\A(?!.*,[^\\t\\r\\n]*,)(?!.*\\.)(?=.*\\d *\\t *[-+\\d])", "(\\d),(\\d)", "\\1.\\2"},
+    /* Empty cells round the numbers. */
+    {"", "(?m)^[,\\h]+|[,\\h]+$", ""}};
+
+char *plain_matrix_text(const char *pasted)
+{
+    char *text = g_utf8_make_valid(pasted, -1);
+    for (const struct rule *rule = rules; rule < rules + G_N_ELEMENTS(rules); rule++) {
+        if (!g_regex_match_simple(rule->only_if, text, G_REGEX_DOTALL, 0))
+            continue;
+        g_autoptr(GRegex) pattern = g_regex_new(rule->pattern, 0, 0, nullptr);
+        g_autofree char *old = text;
+        text = g_regex_replace(pattern, old, -1, 0, rule->replacement, 0, nullptr);
+    }
+    return text;
+}

@@ -1,0 +1,69 @@
+#include "cli/video/libav.h"
+
+#include <libavdevice/avdevice.h>
+
+static thread_local char logged[256];
+
+static void keep_errors(void *object, int level, const char *format, va_list values)
+{
+    if ((level & 0xFF) > AV_LOG_ERROR)
+        return;
+    vsnprintf(logged, sizeof logged, format, values);
+    g_strchomp(logged);
+    if (!object || *(const AVClass **)object != avformat_get_class())
+        return;
+    const AVFormatContext *const demuxer = object;
+    if (demuxer->opaque && demuxer->pb && demuxer->pb->eof_reached)
+        *(bool *)demuxer->opaque = true;
+}
+
+void libav_start(void)
+{
+    av_log_set_callback(keep_errors);
+    avdevice_register_all();
+}
+
+void libav_forget_log(void)
+{
+    *logged = '\0';
+}
+
+bool libav_succeeded(int error, const char *verb, const char *name)
+{
+    if (error >= 0)
+        return true;
+    /* These two codes say little. Other messages may hold a URL with its password. */
+    const bool vague = error == AVERROR(EINVAL) || error == AVERROR_EXTERNAL;
+    return complain("cannot %s %s: %s", verb, name,
+                    vague && *logged && !strstr(logged, "://") ? logged : av_err2str(error));
+}
+
+bool libav_read_options(const char *text, option_id id, AVDictionary **options)
+{
+    return !text || av_dict_parse_string(options, text, "=", ":", 0) >= 0 ||
+           !wrong_usage("--%s is '%s', not KEY=VALUE:KEY=VALUE", option_name(id), text);
+}
+
+bool libav_took_options(const AVDictionary *left, const AVDictionary *users, option_id id)
+{
+    for (AVDictionaryEntry *each = nullptr;
+         (each = av_dict_get(users, "", each, AV_DICT_IGNORE_SUFFIX));)
+        if (av_dict_get(left, each->key, nullptr, 0))
+            return complain("--%s has '%s', which FFmpeg does not know here", option_name(id),
+                            each->key);
+    return true;
+}
+
+void libav_free_bytes(AVIOContext **bytes)
+{
+    if (*bytes)
+        av_free((*bytes)->buffer);
+    avio_context_free(bytes);
+}
+
+void *allocated(void *memory)
+{
+    if (!memory)
+        g_error("out of memory");
+    return memory;
+}
