@@ -18,7 +18,11 @@ HERE = Path(__file__).resolve().parent
 
 def commands(device: str, data: str) -> list[list[str]]:
     if device == "cpu":
-        return [["cvgpu-perf", "^(Large|HOG|Cascade).*(480p|1080p)"], ["cvgpu-perf-grouping"]]
+        return [
+            ["cvgpu-perf", "^(Large|HOG|Cascade).*(480p|1080p)"],
+            ["cvgpu-perf-grouping"],
+            [str(HERE / "command"), "1920x1080x60"],
+        ]
     if device == "package":
         return [
             [sys.executable, str(HERE / "interfaces/package.py"), "cvgpu-perf-interfaces", data]

@@ -83,10 +83,10 @@ def others(gpu: Run, cpu: Run) -> list[str]:
         summary("32 cameras", gpu.under("Cameras"), ratio, "x `cv::cuda`"),
         summary("C++", having(gpu, "Interfaces", "C++"), "Adds, us", " us more than C"),
         summary("Python", having(gpu, "Interfaces", "Python"), "Adds, us", " us more than C"),
-        summary("The command", gpu.under("The command"), ratio, "x its codec's rate"),
         summary("CPU path: large kernels", having(cpu, "CPU path", "Large"), ratio, "x OpenCV"),
         summary("CPU path: HOG", having(cpu, "CPU path", "HOG"), ratio, "x OpenCV"),
         summary("CPU path: cascades", having(cpu, "CPU path", "Cascade"), ratio, "x OpenCV"),
+        summary("CPU path: the command", cpu.under("The command"), ratio, "x `ffmpeg` alone"),
     ]
     return table("Work | Rows | Figures | Target | Missed by", "lrlll", cells)
 

@@ -32,16 +32,17 @@ development_architecture() {
 }
 
 # build_in FOLDER [CMAKE_OPTION...]: a development build, which has code for one architecture. It
-# builds $target.
+# builds the targets in $target.
 build_in() {
-    local folder=$1
+    local folder=$1 targets
+    read -ra targets <<<"$target"
     shift
     install_packages build-essential ninja-build libopencv-dev zlib1g-dev opencv-data opencv-doc \
         pkg-config libavdevice-dev libvips-dev
     # A folder that exists keeps its generator.
     CMAKE_GENERATOR=Ninja CUDAARCHS=$(development_architecture) \
         cmake -S "$root" -B "$folder" "$@"
-    cmake --build "$folder" --parallel "$jobs" --target "$target"
+    cmake --build "$folder" --parallel "$jobs" --target "${targets[@]}"
 }
 
 # build_tests_in FOLDER [CMAKE_OPTION...]

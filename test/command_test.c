@@ -161,7 +161,8 @@ END_TEST
 START_TEST(a_video_takes_another_size_or_goes_grey)
 {
     ASSERT_RUNS("cvgpu filter \"$STREET\" out.avi %s", _i ? "--grey" : "--resize 192x144");
-    cvg_mat last = video_frame("out.avi", 49);
+    split_video("out.avi", "frames");
+    cvg_mat last = video_frame("frames", 49);
     ck_assert_int_eq(last.cols, _i ? 768 : 192);
     cvg_mat grey = with_channels(&last, 1), green = {};
     ASSERT_OK(cvg_extract_channel(&last, 1, &green, NULL));
@@ -276,10 +277,12 @@ START_TEST(frames_keep_their_order)
 {
     ASSERT_RUNS(_i ? "cvgpu detect \"$STREET\" --cascade \"$FACES\" --min-size 600 --draw out.avi"
                    : "cvgpu filter \"$STREET\" out.avi --kernel 1");
+    split_video("$STREET", "originals");
+    split_video("out.avi", "frames");
     cvg_mat previous = {0};
     for (int index = 0; index < 50; index++) {
-        const cvg_mat original = video_frame(getenv("STREET"), index);
-        cvg_mat written = video_frame("out.avi", index);
+        const cvg_mat original = video_frame("originals", index);
+        cvg_mat written = video_frame("frames", index);
         ck_assert_double_lt(largest_difference(&written, &original), 100);
         ck_assert_double_gt(largest_difference(&written, &previous), 100);
         cvg_mat_release(&written);
@@ -287,7 +290,7 @@ START_TEST(frames_keep_their_order)
         previous = original;
     }
     cvg_mat_release(&previous);
-    ck_assert_ptr_null(video_frame("out.avi", 50).data);
+    ck_assert_ptr_null(video_frame("frames", 50).data);
 }
 END_TEST
 

@@ -31,7 +31,7 @@ static const struct {
     {"mp4", "-pix_fmt yuv420p -vf setpts=2*N/TB -r 0.5"},
     {"ts", "-vf setfield=tff -flags +ildct"},
     {"webm", "-pix_fmt yuv420p -cpu-used 8"},
-    {"mov", "-c:v prores -profile:v 3 -colorspace bt470bg"},
+    {"mov", "-c:v prores -profile:v 3 -vf format=yuv422p10,setparams=colorspace=bt709"},
     {"mkv", "-c:v ffv1 -pix_fmt yuva444p -s 191x143"},
     {"mkv", "-c:v ffv1 -pix_fmt gray16"},
     {"avi", "-c:v rawvideo -pix_fmt bgr24"},
@@ -102,7 +102,8 @@ START_TEST(a_change_of_size_is_fitted_to_the_first)
         "for s in 192x144 96x144; do ff -f lavfi -i color=white:$s:10:1 -c:v h264 $s.ts; done; "
         "cat 192x144.ts 96x144.ts >in.ts && cvgpu filter in.ts out.mp4 --box 3");
     ASSERT_PRINTS("192 2.000000 20\n", "probe out.mp4 v stream=width,duration,nb_read_packets");
-    cvg_mat last = video_frame("out.mp4", 19);
+    split_video("out.mp4", "frames");
+    cvg_mat last = video_frame("frames", 19);
     ck_assert_int_lt(*(uint8_t *)cvg_mat_at(&last, 40, 70), 5);
     ck_assert_int_gt(*(uint8_t *)cvg_mat_at(&last, 56, 70), 250);
     cvg_mat_release(&last);

@@ -8,8 +8,9 @@ START_TEST(people_in_the_street_are_opencvs)
     cvg_mat people;
     ASSERT_OK(cvg_hog_get_people(CVG_PEOPLE_64X128, &params, &people));
     size_t windows = 0;
+    split_video("$STREET", "originals");
     for (int index = 10 * _i; index < 10 * (_i + 1); index++) {
-        cvg_mat colour = video_frame(path_in_data("street.avi").text, index);
+        cvg_mat colour = video_frame("originals", index);
         ck_assert(colour.cols == 768 && colour.rows == 576);
         cvg_mat frame = with_channels(&colour, index % 2 ? 3 : 1);
         windows +=

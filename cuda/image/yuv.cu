@@ -80,12 +80,11 @@ static __global__ __launch_bounds__(THREADS) void make_bgr(const cvg_yuv_plan pl
             break;
         value_run<Value, 3 * PIXELS> bgr;
 #pragma unroll
-        for (int x = 0; x < PIXELS; x++) {
-            const cvg_bgr colour = cvg_bgr_by_matrix(
-                &plan.matrix, luma[row][x], chroma.get(0, x / ACROSS), chroma.get(1, x / ACROSS));
-            bgr.set(3 * x, colour.blue);
-            bgr.set(3 * x + 1, colour.green);
-            bgr.set(3 * x + 2, colour.red);
+        for (int value = 0; value < 3 * PIXELS; value++) {
+            const int x = value / 3;
+            const float term = cvg_chroma_term(&plan.matrix, value % 3, chroma.get(0, x / ACROSS),
+                                               chroma.get(1, x / ACROSS));
+            bgr.set(value, cvg_colour_by_matrix(&plan.matrix, luma[row][x], term));
         }
         bgr.write(values_at<Value>(plan.bgr, at.x, at.y + row), 3 * at.valid);
     }

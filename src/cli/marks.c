@@ -4,6 +4,7 @@
 
 /* All that stays of a hidden box is the mean colours of so many cells each way. */
 constexpr int CELLS = 3;
+constexpr double JOINED_GROWTH = 1.5;
 
 /* In shares of its frame, since the next frame may have another size. */
 typedef struct noted_box {
@@ -90,6 +91,42 @@ static cvg_status outline(const cvg_mat *canvas, cvg_rect box)
     return status;
 }
 
+/* An object's boxes from several frames become one, which is hidden once. */
+static void add_area(GArray *areas, cvg_rect area, bool joins)
+{
+    for (unsigned i = 0; joins && i < areas->len; i++) {
+        cvg_rect *const other = &g_array_index(areas, cvg_rect, i);
+        const int left = MIN(area.x, other->x);
+        const int top = MIN(area.y, other->y);
+        const cvg_rect both = {left, top, MAX(area.x + area.width, other->x + other->width) - left,
+                               MAX(area.y + area.height, other->y + other->height) - top};
+        if ((double)both.width * both.height <= JOINED_GROWTH * area.width * area.height) {
+            *other = both;
+            return;
+        }
+    }
+    g_array_append_val(areas, area);
+}
+
+static GArray *areas_of(const marks *state, const frame *current)
+{
+    GArray *const areas = g_array_new(false, false, sizeof(cvg_rect));
+    const double margin = state->blurs ? state->margin : 0;
+    const double cols = current->pixels.cols;
+    const double rows = current->pixels.rows;
+    for (unsigned i = 0; i < state->boxes->len; i++) {
+        const noted_box *const box = &g_array_index(state->boxes, noted_box, i);
+        if (box->turn >= current->turn - frames_held(state, current))
+            add_area(areas,
+                     (cvg_rect){(int)lround((box->x - margin * box->width) * cols),
+                                (int)lround((box->y - margin * box->height) * rows),
+                                (int)lround((1 + 2 * margin) * box->width * cols),
+                                (int)lround((1 + 2 * margin) * box->height * rows)},
+                     state->blurs);
+    }
+    return areas;
+}
+
 cvg_status marks_render(marks *state, const frame *current)
 {
     const cvg_mat *const pixels = &current->pixels;
@@ -98,16 +135,11 @@ cvg_status marks_render(marks *state, const frame *current)
     cvg_status status =
         cvg_reorder_channels(pixels, is_grey ? (int[3]){} : (int[]){0, 1, 2, 3},
                              is_grey && !state->blurs ? 3 : pixels->channels, 0, canvas, nullptr);
-    const double margin = state->blurs ? state->margin : 0;
-    for (unsigned i = 0; i < state->boxes->len && status == CVG_OK; i++) {
-        const noted_box *const box = &g_array_index(state->boxes, noted_box, i);
-        const cvg_rect area = {(int)lround((box->x - margin * box->width) * canvas->cols),
-                               (int)lround((box->y - margin * box->height) * canvas->rows),
-                               (int)lround((1 + 2 * margin) * box->width * canvas->cols),
-                               (int)lround((1 + 2 * margin) * box->height * canvas->rows)};
-        if (box->turn >= current->turn - frames_held(state, current))
-            status = state->blurs ? cover(canvas, area, nullptr, result_for(&state->cells, canvas))
-                                  : outline(canvas, area);
+    g_autoptr(GArray) areas = areas_of(state, current);
+    for (unsigned i = 0; i < areas->len && status == CVG_OK; i++) {
+        const cvg_rect area = g_array_index(areas, cvg_rect, i);
+        status = state->blurs ? cover(canvas, area, nullptr, result_for(&state->cells, canvas))
+                              : outline(canvas, area);
     }
     return status;
 }

@@ -16,32 +16,33 @@ typedef struct cvg_colour_matrix {
     int largest;
 } cvg_colour_matrix;
 
-CVG_INLINE int cvg_clip_sum(const cvg_colour_matrix *matrix, int output, float sum)
+CVG_INLINE int cvg_clip_sum(const cvg_colour_matrix *matrix, float sum)
 {
-    return cvg_max(cvg_min((int)(sum + matrix->offsets[output]), matrix->largest), 0);
+    return cvg_max(cvg_min((int)sum, matrix->largest), 0);
 }
 
-/* Blue owes nothing to V, and red nothing to U. */
-CVG_INLINE cvg_bgr cvg_bgr_by_matrix(const cvg_colour_matrix *matrix, int luma, int u, int v)
+/* What a chroma sample adds to that colour, in each of its pixels. */
+CVG_INLINE float cvg_chroma_term(const cvg_colour_matrix *matrix, int colour, int u, int v)
 {
-    const float y = cvg_product(matrix->weights[0][0], (float)luma);
-    const cvg_bgr colour = {
-        cvg_clip_sum(matrix, 0, y + cvg_product(matrix->weights[0][1], (float)u)),
-        cvg_clip_sum(matrix, 1,
-                     y + cvg_product(matrix->weights[1][1], (float)u) +
-                         cvg_product(matrix->weights[1][2], (float)v)),
-        cvg_clip_sum(matrix, 2, y + cvg_product(matrix->weights[2][2], (float)v))};
-    return colour;
+    const float *const weights = matrix->weights[colour];
+    const float of_u = cvg_product(weights[1], (float)u), of_v = cvg_product(weights[2], (float)v);
+    return matrix->offsets[colour] + (colour == 0 ? of_u : colour == 2 ? of_v : of_u + of_v);
 }
 
-/* Luma (0) from a pixel, and U (1) or V (2) from the sum of four, some of which may be the same. */
+CVG_INLINE int cvg_colour_by_matrix(const cvg_colour_matrix *matrix, int luma, float chroma_term)
+{
+    return cvg_clip_sum(matrix, cvg_product(matrix->weights[0][0], (float)luma) + chroma_term);
+}
+
+/* Luma (0) from a pixel, which cannot leave the range. U (1) or V (2) from the sum of four pixels,
+ * some of which may be the same. */
 CVG_INLINE int cvg_yuv_by_matrix(const cvg_colour_matrix *matrix, int output, cvg_bgr colour)
 {
     const float *const weights = matrix->weights[output];
-    return cvg_clip_sum(matrix, output,
-                        cvg_product(weights[0], (float)colour.blue) +
-                            cvg_product(weights[1], (float)colour.green) +
-                            cvg_product(weights[2], (float)colour.red));
+    const float sum = cvg_product(weights[0], (float)colour.blue) +
+                      cvg_product(weights[1], (float)colour.green) +
+                      cvg_product(weights[2], (float)colour.red) + matrix->offsets[output];
+    return output ? cvg_clip_sum(matrix, sum) : (int)sum;
 }
 
 typedef struct cvg_yuv_plan {

@@ -25,62 +25,70 @@ CVG_INLINE void store(piece at, void *values, ptrdiff_t index, int value)
         ((uint8_t *)values)[index] = (uint8_t)value;
 }
 
+CVG_INLINE cvg_bgr colour_at(piece at, const void *row, ptrdiff_t x)
+{
+    return (cvg_bgr){load(at, row, 3 * x), load(at, row, 3 * x + 1), load(at, row, 3 * x + 2)};
+}
+
 CVG_INLINE void *chroma_at(piece at, int plane)
 {
     const cvg_size shared = at.plan->shared;
     return cvg_mat_at(&at.plan->chroma[plane], at.x / shared.width, at.y / shared.height);
 }
 
+/* For each pixel of a row. `spacing` is 2 if U and V share a plane, and it and `across` are
+ * constants. */
+CVG_INLINE void find_terms(piece at, int spacing, int across, float terms[3][PIECE])
+{
+    const cvg_colour_matrix matrix = at.plan->matrix;
+    const void *const u = chroma_at(at, 0);
+    const void *const v = chroma_at(at, spacing == 1);
+    for (ptrdiff_t i = 0; i < cvg_ceil_div(at.width, across); i++)
+        for (int colour = 0; colour < 3; colour++)
+            terms[colour][across * i] = terms[colour][across * i + across - 1] = cvg_chroma_term(
+                &matrix, colour, load(at, u, spacing * i), load(at, v, spacing * i + spacing - 1));
+}
+
 CVG_INLINE void make_bgr(piece at)
 {
     const cvg_yuv_plan *const plan = at.plan;
     const cvg_colour_matrix matrix = plan->matrix;
-    const ptrdiff_t samples = cvg_ceil_div(at.width, plan->shared.width);
-    int stored[2][PIECE];
-    int doubled[2][PIECE];
-    for (int plane = 0; plane < 2; plane++) {
-        const bool paired = !plan->chroma[1].data;
-        const void *const chroma = chroma_at(at, paired ? 0 : plane);
-        for (ptrdiff_t i = 0; paired && i < samples; i++)
-            stored[plane][i] = load(at, chroma, 2 * i + plane);
-        for (ptrdiff_t i = 0; !paired && i < samples; i++)
-            stored[plane][i] = load(at, chroma, i);
-        for (ptrdiff_t i = 0; plan->shared.width == 2 && i < samples; i++)
-            doubled[plane][2 * i] = doubled[plane][2 * i + 1] = stored[plane][i];
-    }
-    int (*const chroma)[PIECE] = plan->shared.width == 2 ? doubled : stored;
+    float terms[3][PIECE];
+    if (plan->shared.width == 1)
+        find_terms(at, plan->chroma[0].channels, 1, terms);
+    else if (plan->chroma[1].data)
+        find_terms(at, 1, 2, terms);
+    else
+        find_terms(at, 2, 2, terms);
     for (int y = at.y; y < cvg_min(at.y + plan->shared.height, plan->bgr.rows); y++) {
         const void *const luma = cvg_mat_at(&plan->luma, at.x, y);
         void *const bgr = cvg_mat_at(&plan->bgr, at.x, y);
         CVG_INDEPENDENT_STEPS
-        for (ptrdiff_t x = 0; x < at.width; x++) {
-            const cvg_bgr colour =
-                cvg_bgr_by_matrix(&matrix, load(at, luma, x), chroma[0][x], chroma[1][x]);
-            store(at, bgr, 3 * x, colour.blue);
-            store(at, bgr, 3 * x + 1, colour.green);
-            store(at, bgr, 3 * x + 2, colour.red);
-        }
+        for (ptrdiff_t x = 0; x < at.width; x++)
+            for (int colour = 0; colour < 3; colour++)
+                store(at, bgr, 3 * x + colour,
+                      cvg_colour_by_matrix(&matrix, load(at, luma, x), terms[colour][x]));
     }
 }
 
-/* Writes the luma, and leaves each column's sum over two rows. */
+/* Writes the luma, and leaves each column's sum over two rows. A single row is taken twice. */
 CVG_INLINE void make_luma(piece at, int sums[3][PIECE])
 {
     const cvg_yuv_plan *const plan = at.plan;
     const cvg_colour_matrix matrix = plan->matrix;
-    const int rows = cvg_min(plan->shared.height, plan->bgr.rows - at.y);
-    for (int row = 0; row < rows; row++) {
-        const void *const bgr = cvg_mat_at(&plan->bgr, at.x, at.y + row);
-        void *const luma = cvg_mat_at(&plan->luma, at.x, at.y + row);
-        CVG_INDEPENDENT_STEPS
-        for (ptrdiff_t x = 0; x < at.width; x++) {
-            const cvg_bgr colour = {load(at, bgr, 3 * x), load(at, bgr, 3 * x + 1),
-                                    load(at, bgr, 3 * x + 2)};
-            store(at, luma, x, cvg_yuv_by_matrix(&matrix, 0, colour));
-            sums[0][x] += colour.blue << (2 - rows);
-            sums[1][x] += colour.green << (2 - rows);
-            sums[2][x] += colour.red << (2 - rows);
-        }
+    const int last = cvg_min(at.y + plan->shared.height, plan->bgr.rows) - 1;
+    const void *const bgr[] = {cvg_mat_at(&plan->bgr, at.x, at.y),
+                               cvg_mat_at(&plan->bgr, at.x, last)};
+    void *const luma[] = {cvg_mat_at(&plan->luma, at.x, at.y), cvg_mat_at(&plan->luma, at.x, last)};
+    CVG_INDEPENDENT_STEPS
+    for (ptrdiff_t x = 0; x < at.width; x++) {
+        const cvg_bgr upper = colour_at(at, bgr[0], x);
+        const cvg_bgr lower = colour_at(at, bgr[1], x);
+        store(at, luma[0], x, cvg_yuv_by_matrix(&matrix, 0, upper));
+        store(at, luma[1], x, cvg_yuv_by_matrix(&matrix, 0, lower));
+        sums[0][x] = upper.blue + lower.blue;
+        sums[1][x] = upper.green + lower.green;
+        sums[2][x] = upper.red + lower.red;
     }
 }
 
@@ -89,7 +97,7 @@ CVG_INLINE void make_planes(piece at)
     const cvg_yuv_plan *const plan = at.plan;
     const cvg_colour_matrix matrix = plan->matrix;
     const ptrdiff_t samples = cvg_ceil_div(at.width, plan->shared.width);
-    int columns[3][PIECE] = {};
+    int columns[3][PIECE];
     int sums[3][PIECE];
     make_luma(at, columns);
     for (int channel = 0; channel < 3; channel++) {

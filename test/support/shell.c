@@ -52,12 +52,17 @@ cvg_mat write_picture(const char *path, cvg_rect area, int channels)
     return frame;
 }
 
-cvg_mat video_frame(const char *path, int index)
+void split_video(const char *path, const char *folder)
 {
-    ASSERT_RUNS(
-        "rm -f frame.ppm; ff -i '%s' -vf 'select=eq(n\\,%d)' -vsync 0 -frames:v 1 frame.ppm", path,
-        index);
-    return access("frame.ppm", R_OK) ? (cvg_mat){} : read_pnm("frame.ppm");
+    ASSERT_RUNS("rm -rf %s; mkdir %s && ff -i \"%s\" -vsync 0 -start_number 0 %s/%%d.ppm", folder,
+                folder, path, folder);
+}
+
+cvg_mat video_frame(const char *folder, int index)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%d.ppm", folder, index);
+    return access(path, R_OK) ? (cvg_mat){} : read_pnm(path);
 }
 
 int run_shell_tests(void (*add_suites)(void))

@@ -21,8 +21,9 @@ int shell(const char *format, ...) __attribute__((format(printf, 1, 2)));
     ck_assert_msg(shell(__VA_ARGS__) == 0 && !strcmp(shell_output, expected), "%.500s",            \
                   shell_output)
 
-/* As ffmpeg decodes it; empty past the end. */
-cvg_mat video_frame(const char *path, int index);
+/* Decodes it with ffmpeg into a folder. A frame past the end is empty. */
+void split_video(const char *path, const char *folder);
+cvg_mat video_frame(const char *folder, int index);
 
 /* Saves that area of the mosaic as a PNM file, and returns it. */
 cvg_mat write_picture(const char *path, cvg_rect area, int channels);
