@@ -371,6 +371,8 @@ static const struct {
     {"cvgpu detect in.pnm --cascade \"$FACES\" --scale 1,1", 2, "--scale"},
     {"cvgpu filter in.pnm old.png --kernel '[[1 2 ... 3]\n [4 5 ... 6]]'", 2, "row 1 of --kernel"},
     {"cvgpu filter in.pnm old.png --kernel '1,,2\n3,4,5'", 2, "row 1 of --kernel"},
+    {"cvgpu filter in.pnm old.png --kernel '1,,\n,1,\n,,1'", 2, "row 2 of --kernel"},
+    {"cvgpu filter in.pnm old.png --kernel '1\t\t\n\t1\t\n\t\t1'", 2, "row 2 of --kernel"},
     {"cvgpu filter in.pnm old.png --box 3 --quality 0", 2, "1 to 100"},
     {"cvgpu filter in.pnm old.png --box 3 --duration 0", 2, "above 0"},
     {"cvgpu filter in.pnm old.png --box 3 --input-format wat", 2, "'wat'"},

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 
+/* Each is applied until it changes nothing. */
 static const struct rule {
     const char *only_if, *pattern, *replacement;
 } rules[] = {
@@ -24,18 +25,22 @@ static const struct rule {
      ";", "\t"},
     /* Between tabs, a comma is a decimal one. */
     {"\\A(?!.*,[^\\t\\r\\n]*,)(?!.*\\.)(?=.*\\d *\\t *[-+\\d])", "(\\d),(\\d)", "\\1.\\2"},
-    /* Empty cells round the numbers. */
-    {"", "(?m)^[,\\h]+|[,\\h]+$", ""}};
+    /* Empty columns on the left. Any other empty cell before a number is left to be refused. */
+    {"(?m)\\A(?!.*^[^,\\t\\r\\n])", "(?m)^[,\\t]", ""},
+    {"(?m)\\t\\r?$", "(?m)^\\t", ","},
+    {"", "(?m)[,\\h]+$", ""}};
 
 char *plain_matrix_text(const char *pasted)
 {
     char *text = g_utf8_make_valid(pasted, -1);
     for (const struct rule *rule = rules; rule < rules + G_N_ELEMENTS(rules); rule++) {
-        if (!g_regex_match_simple(rule->only_if, text, G_REGEX_DOTALL, 0))
-            continue;
         g_autoptr(GRegex) pattern = g_regex_new(rule->pattern, 0, 0, nullptr);
-        g_autofree char *old = text;
-        text = g_regex_replace(pattern, old, -1, 0, rule->replacement, 0, nullptr);
+        for (bool changed = true;
+             changed && g_regex_match_simple(rule->only_if, text, G_REGEX_DOTALL, 0);) {
+            g_autofree char *old = text;
+            text = g_regex_replace(pattern, old, -1, 0, rule->replacement, 0, nullptr);
+            changed = strcmp(text, old) != 0;
+        }
     }
     return text;
 }
