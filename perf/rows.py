@@ -35,7 +35,7 @@ def read_run(path: Path) -> Run:
     for line in path.read_text(encoding="utf-8").splitlines():
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
         if line.startswith("Machine: "):
-            run.machine = line.removeprefix("Machine: ")
+            run.machine = run.machine or line.removeprefix("Machine: ")
         elif line.startswith("## "):
             heading = line.removeprefix("## ")
         elif cells[:1] == ["Job"]:

@@ -60,12 +60,14 @@ END_TEST
 START_TEST(a_url_is_read_and_its_password_is_not_shown)
 {
     ASSERT_RUNS(
-        "mkdir -p served; cp \"$CLIP\" served/a.avi; rm -f port; mkfifo port; "
+        "mkdir -p served; cp \"$CLIP\" served/a.avi; ff -i served/a.avi -frames:v 1 served/c.jpg; "
+        "rm -f port; mkfifo port; "
         "python3 -u -m http.server -b 127.0.0.1 -d served 0 >port 2>/dev/null & exec 3<port; "
         "url=http://me:secret@127.0.0.1:$(head -n 1 <&3 | cut -d ' ' -f 6); export no_proxy='*'; "
-        "cvgpu detect $url/a.avi $url/b.avi " QUICK "; kill $!");
+        "cvgpu detect $url/a.avi $url/b.avi $url/c.jpg " QUICK "; kill $!");
     ck_assert(strstr(shell_output, "{\"frame\":3,") &&
               strstr(shell_output, "\"http://me@127.0.0.1:"));
+    ck_assert(strstr(shell_output, "/c.jpg\"}\n"));
     ck_assert(strstr(shell_output, "404") && !strstr(shell_output, "secret"));
 }
 END_TEST

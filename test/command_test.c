@@ -373,6 +373,7 @@ static const struct {
     {"cvgpu filter in.pnm old.png --kernel '1,,2\n3,4,5'", 2, "row 1 of --kernel"},
     {"cvgpu filter in.pnm old.png --kernel '1,,\n,1,\n,,1'", 2, "row 2 of --kernel"},
     {"cvgpu filter in.pnm old.png --kernel '1\t\t\n\t1\t\n\t\t1'", 2, "row 2 of --kernel"},
+    {"cvgpu filter in.pnm old.png --kernel '1;;\n;1;\n;;1'", 2, "row 2 of --kernel"},
     {"cvgpu filter in.pnm old.png --box 3 --quality 0", 2, "1 to 100"},
     {"cvgpu filter in.pnm old.png --box 3 --duration 0", 2, "above 0"},
     {"cvgpu filter in.pnm old.png --box 3 --input-format wat", 2, "'wat'"},
@@ -403,7 +404,7 @@ static const struct {
 
 START_TEST(a_failure_is_explained_and_changes_no_file)
 {
-    ASSERT_RUNS("find . -type f -delete; echo old > old.png");
+    ASSERT_RUNS("find . -mindepth 1 -delete; echo old > old.png");
     cvg_mat frame = write_picture("in.pnm", face_area, 1);
     ck_assert_msg(shell("%s", failures[_i].command) == failures[_i].status &&
                       strstr(shell_output, failures[_i].words),

@@ -27,10 +27,9 @@ static bool write_npy_header(const job *work)
     g_autofree char *description = g_strdup_printf(
         "{'descr': '<f4', 'fortran_order': False, 'shape': (%s%d, %d, %d), }",
         work->pages > 1 ? pages : "", work->shape.rows, work->shape.cols, work->shape.values);
-    memset(header, ' ', sizeof header);
+    snprintf(header, sizeof header, "%*s%-*s", (int)sizeof start, "",
+             (int)(sizeof header - sizeof start - 1), description);
     memcpy(header, start, sizeof start);
-    memcpy(header + sizeof start, description,
-           strlen(description)); // NOLINT(*-null-terminated-result)
     header[sizeof header - 1] = '\n';
     return output_write(work->array, header, sizeof header);
 }

@@ -14,8 +14,8 @@ static void on_signal(int number)
     if (finishes && (number == SIGINT || number == SIGTERM) && !atomic_exchange(&received, number))
         return;
     static const char message[] = "\ncvgpu: interrupted: no unfinished file is kept\n";
-    remove_unfinished_outputs();
-    if (number != SIGPIPE) /* whoever closed the pipe has had enough */
+    remove_unfinished_outputs(); // NOLINT(bugprone-signal-handler,cert-*): it only unlinks
+    if (number != SIGPIPE)       /* whoever closed the pipe has had enough */
         (void)!write(STDERR_FILENO, message, sizeof message - 1);
     signal(number, SIG_DFL);
     raise(number);

@@ -18,10 +18,9 @@ static const struct rule {
     /* A cell in quotes may have a decimal comma. */
     {"", "\"\\h*([-+]?\\d+),(\\d+([eE][-+]?\\d+)?)\\h*\"", "\\1.\\2"},
     {"", "\"([^\"\\s,;]*)\"", "\\1"},
-    /* Semicolons part cells if a single number lies between each two, on lines one under another.
-     */
-    {"\\A(?=.*\\d[;\\h]*\\R[;\\s]*[-+.\\d])(?!.*\\d,?\\h+[-+.\\d])(?!.*,[^;\\r\\n]*,)(?=.*\\d\\h*;"
-     "\\h*[-+.\\d])",
+    /* Semicolons part cells, and not rows, on several lines with at most a number between two. */
+    {"\\A(?=.*\\d[;\\h]*\\R[;\\s]*[-+.\\d])(?=.*(;;|\\d\\h*;\\h*[-+.\\d]))"
+     "(?!.*\\d,?\\h+[-+.\\d])(?!.*,[^;\\r\\n]*,)",
      ";", "\t"},
     /* Between tabs, a comma is a decimal one. */
     {"\\A(?!.*,[^\\t\\r\\n]*,)(?!.*\\.)(?=.*\\d *\\t *[-+\\d])", "(\\d),(\\d)", "\\1.\\2"},

@@ -155,7 +155,7 @@ bool picture_finish(picture_writer *writer)
         return tiff_pages_finish(&writer->tiff);
     g_autoptr(vips_image) all = nullptr;
     g_autofree void *bytes = nullptr;
-    size_t size;
+    size_t size = 0;
     return libvips_succeeded(vips_arrayjoin((VipsImage **)writer->pages->pdata, &all,
                                             (int)writer->pages->len, "across", 1, NULL) ||
                                  encode(writer, all, &bytes, &size),

@@ -28,6 +28,11 @@ bool source_is_stopped(const source *from)
 
 static ssize_t read_more(const source *from, void *bytes, size_t room)
 {
+    if (from->download) {
+        const int count = avio_read_partial(from->download, bytes, (int)room);
+        errno = EIO;
+        return count == AVERROR_EOF ? 0 : MAX(count, -1);
+    }
     while (poll(&(struct pollfd){from->descriptor, POLLIN, 0}, 1, 100) <= 0)
         if (source_is_stopped(from))
             return 0;
@@ -106,13 +111,15 @@ static bool spool(source *from)
     const int copy = open(g_get_tmp_dir(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
     uint8_t bytes[1 << 16];
     ssize_t count = copy < 0 ? -1 : 1;
-    while (count > 0 && (count = source_read(from, bytes, sizeof bytes)) > 0)
+    off_t size = 0;
+    for (; count > 0 && (count = source_read(from, bytes, sizeof bytes)) > 0; size += count)
         count = write_whole(copy, bytes, count) ? count : -1;
     if (count < 0)
         complain("cannot copy %s into %s: %s", from->name, g_get_tmp_dir(), strerror(errno));
-    close(from->descriptor);
+    if (from->descriptor >= 0)
+        close(from->descriptor);
     from->descriptor = copy;
-    from->size = lseek(copy, 0, SEEK_CUR);
+    from->size = size;
     return !count && !lseek(copy, 0, SEEK_SET);
 }
 
@@ -139,6 +146,21 @@ static bool tell_kind(source *from)
     return count == 0;
 }
 
+#define PICTURE_ON_THE_WEB "^https?:[^?]*\\.(jpe?g|png|webp|tiff?|gif|bmp|heic|avif|jp2|jxl)(\\?|$)"
+
+/* If it is a video after all, FFmpeg opens it again. */
+static bool download(source *from, const media_options *options)
+{
+    AVDictionary *settings = nullptr;
+    av_dict_copy(&settings, options->input_options, 0);
+    libav_guard_network(&settings, from->path);
+    const int error = avio_open2(&from->download, from->path, AVIO_FLAG_READ, nullptr, &settings);
+    const bool told = libav_succeeded(error, "read", from->name) && tell_kind(from);
+    av_dict_free(&settings);
+    avio_closep(&from->download);
+    return told;
+}
+
 bool source_open(source *from, const char *path, const media_options *options)
 {
     *from = (source){.path = path, .descriptor = -1, .size = -1, .head = g_byte_array_new()};
@@ -150,6 +172,9 @@ bool source_open(source *from, const char *path, const media_options *options)
     struct stat file;
     from->is_camera =
         !stat(path, &file) && S_ISCHR(file.st_mode) && major(file.st_rdev) == VIDEO4LINUX_MAJOR;
+    if (!options->input_format && from->is_remote &&
+        g_regex_match_simple(PICTURE_ON_THE_WEB, text, G_REGEX_CASELESS, 0))
+        return download(from, options);
     if (from->is_remote || from->is_camera || reads_no_file(options))
         return true;
     from->descriptor =

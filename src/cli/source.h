@@ -13,10 +13,11 @@ typedef struct source {
     const char *path;
     char *name; /* for messages and reports: a URL's password is left out */
     bool is_picture, is_camera, is_remote;
-    int descriptor;     /* -1 for what FFmpeg opens itself */
-    int64_t size;       /* of a regular file, or -1 */
-    GByteArray *head;   /* what was read to tell its kind: all of a picture */
-    size_t head_served; /* by source_read */
+    int descriptor;               /* -1 for what FFmpeg opens itself */
+    int64_t size;                 /* of a regular file, or -1 */
+    GByteArray *head;             /* what was read to tell its kind: all of a picture */
+    size_t head_served;           /* by source_read */
+    struct AVIOContext *download; /* while the head is read from the web */
     atomic_bool cancelled;
 } source;
 

@@ -56,7 +56,7 @@ typedef struct cvg_yuv_plan {
 cvg_mat cvg_yuv_plane_shape(const cvg_yuv_params *params, const cvg_mat *frame, int plane);
 
 CVG_GPU_ONLY int cvg_launch_yuv(const void *plan, void *stream);
-cvg_status cvg_yuv_on_cpu(const void *plan);
+cvg_status cvg_yuv_on_cpu(const void *given);
 
 CVG_END_C
 

@@ -66,6 +66,7 @@ CVG_INLINE void make_bgr(piece at)
         CVG_INDEPENDENT_STEPS
         for (ptrdiff_t x = 0; x < at.width; x++)
             for (int colour = 0; colour < 3; colour++)
+                // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every pixel has its terms
                 store(at, bgr, 3 * x + colour,
                       cvg_colour_by_matrix(&matrix, load(at, luma, x), terms[colour][x]));
     }

@@ -3,10 +3,20 @@
 #include "cli/video/nvdec.h"
 #include "cli/video/planes.h"
 
+/* Only libvpx reads the alpha of a WebM. */
+static const AVCodec *find_decoder(const AVStream *stream)
+{
+    const enum AVCodecID codec = stream->codecpar->codec_id;
+    const bool has_alpha = av_dict_get(stream->metadata, "alpha_mode", nullptr, 0);
+    return has_alpha && codec == AV_CODEC_ID_VP9   ? avcodec_find_decoder_by_name("libvpx-vp9")
+           : has_alpha && codec == AV_CODEC_ID_VP8 ? avcodec_find_decoder_by_name("libvpx")
+                                                   : avcodec_find_decoder(codec);
+}
+
 bool decoder_open(decoder *video, const demuxer *input, int device, int held)
 {
     const AVStream *const stream = input->video;
-    const AVCodec *const codec = avcodec_find_decoder(stream->codecpar->codec_id);
+    const AVCodec *const codec = find_decoder(stream);
     *video = (decoder){.input = input,
                        .codec = allocated(avcodec_alloc_context3(codec)),
                        .display_matrix = (const int32_t *)av_stream_get_side_data(

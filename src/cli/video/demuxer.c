@@ -42,9 +42,7 @@ static bool open_file(demuxer *input, const media_options *options)
         /* A playlist on the disk does not reach the network unasked. */
         av_dict_set(&settings, "protocol_whitelist", "file", AV_DICT_DONT_OVERWRITE);
     } else if (from->is_remote) {
-        av_dict_set(&settings, "tls_verify", "1", AV_DICT_DONT_OVERWRITE);
-        av_dict_set(&settings, g_str_has_prefix(url, "rtsp") ? "timeout" : "rw_timeout", "15000000",
-                    AV_DICT_DONT_OVERWRITE);
+        libav_guard_network(&settings, url);
     }
     const AVInputFormat *const format = options->input_format ? options->input_format
                                         : format_name         ? av_find_input_format(format_name)

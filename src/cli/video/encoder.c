@@ -118,6 +118,8 @@ static void set_up(AVCodecContext *codec, const muxer *output, const AVFrame *fr
         codec->profile = stored->profile; /* which is their quality */
     av_opt_set(codec, "x265-params", "log-level=none", AV_OPT_SEARCH_CHILDREN);
     av_opt_set(codec, "row-mt", "1", AV_OPT_SEARCH_CHILDREN);
+    if (codec->codec_id == AV_CODEC_ID_VP8) /* or it refuses alpha */
+        av_opt_set(codec, "auto-alt-ref", "0", AV_OPT_SEARCH_CHILDREN);
     if (is_one_of(codec, "av1")) /* libaom's default takes seconds a frame */
         av_opt_set(codec, "cpu-used", "6", AV_OPT_SEARCH_CHILDREN);
 }
@@ -218,14 +220,13 @@ int encoder_write(encoder *video, AVFrame *frame)
         AV_TRY(take_frame(video, frame));
     AV_TRY(avcodec_send_frame(video->codec, frame));
     AVPacket *packet = allocated(av_packet_alloc());
-    int error;
-    while ((error = avcodec_receive_packet(video->codec, packet)) >= 0) {
+    int error = 0;
+    while (error >= 0 && (error = avcodec_receive_packet(video->codec, packet)) >= 0) {
         const int64_t number = packet->pts;
         packet->dts = time_of(video, packet->dts == AV_NOPTS_VALUE ? number : packet->dts);
         packet->pts = time_of(video, number);
         packet->duration = time_of(video, number + 1) - packet->pts;
-        if ((error = muxer_write(video->output, video->output->video, packet)) < 0)
-            break;
+        error = muxer_write(video->output, video->output->video, packet);
     }
     av_packet_free(&packet);
     return error == AVERROR(EAGAIN) || error == AVERROR_EOF ? 0 : error;

@@ -54,6 +54,13 @@ bool libav_took_options(const AVDictionary *left, const AVDictionary *users, opt
     return true;
 }
 
+void libav_guard_network(AVDictionary **settings, const char *url)
+{
+    av_dict_set(settings, "tls_verify", "1", AV_DICT_DONT_OVERWRITE);
+    av_dict_set(settings, g_str_has_prefix(url, "rtsp") ? "timeout" : "rw_timeout", "15000000",
+                AV_DICT_DONT_OVERWRITE);
+}
+
 void libav_free_bytes(AVIOContext **bytes)
 {
     if (*bytes)

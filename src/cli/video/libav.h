@@ -39,6 +39,9 @@ bool libav_read_options(const char *text, option_id id, AVDictionary **options);
 /* Whether a library has taken every option of the user's out of `left`. */
 bool libav_took_options(const AVDictionary *left, const AVDictionary *users, option_id id);
 
+/* Has certificates checked and silence end a connection, unless the settings say otherwise. */
+void libav_guard_network(AVDictionary **settings, const char *url);
+
 /* What avio_alloc_context made, with its buffer. It may be null. */
 void libav_free_bytes(AVIOContext **bytes);
 

@@ -15,9 +15,10 @@ static void copy_tags(AVDictionary **to, const AVDictionary *from)
 {
     for (AVDictionaryEntry *tag = nullptr;
          (tag = av_dict_get(from, "", tag, AV_DICT_IGNORE_SUFFIX));)
-        if (!g_regex_match_simple("^(encoder|major_brand|minor_version|compatible_brands|rotate|"
-                                  "(duration|bps|number_of_\\w+|_statistics_\\w+)(-\\w+)?)$",
-                                  tag->key, G_REGEX_CASELESS, 0))
+        if (!g_regex_match_simple(
+                "^(encoder|major_brand|minor_version|compatible_brands|rotate|alpha_mode|"
+                "(duration|bps|number_of_\\w+|_statistics_\\w+)(-\\w+)?)$",
+                tag->key, G_REGEX_CASELESS, 0))
             av_dict_set(to, tag->key, tag->value, 0);
 }
 
@@ -229,6 +230,12 @@ int muxer_write(muxer *output, const AVStream *stream, AVPacket *packet)
 int muxer_pass_through(muxer *output, AVPacket *packet)
 {
     if (packet->stream_index >= output->side_count || !output->sides[packet->stream_index].output)
+        return 0;
+    /* An editor has trimmed it away, and not every container could hide it. A codec's lead-in
+     * stays. */
+    const double end =
+        (double)(packet->pts + packet->duration) * av_q2d(output->sides[packet->stream_index].unit);
+    if (packet->flags & AV_PKT_FLAG_DISCARD && end < -0.03)
         return 0;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&output->lock);
     if (output->started)
