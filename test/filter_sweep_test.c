@@ -154,6 +154,46 @@ START_TEST(named_kernels_match_imgproc)
 }
 END_TEST
 
+/* Bytes again, past what one tile holds. Gaussians and means have OpenCV's bits. */
+START_TEST(wide_kernels_on_bytes_match)
+{
+    seed_random(_i);
+    static double taps[65 * 65];
+    const int channels = random_int(1, 4), kind = _i % 4;
+    const int most = kind == 3 ? 65 : one_in(4) ? 255 : 129;
+    const int width = random_int(1, most), height = one_in(2) ? width : random_int(1, most);
+    for (int i = 0; i < COUNT_OF(taps); i++)
+        taps[i] = _i / 4 % 2 ? random_real(-1, 3) : random_int(0, 2);
+    taps[0] = taps[width] = 9;
+    const cvg_kernel kernels[] = {cvg_kernel_gaussian(width | 1, height | 1, 0, 0),
+                                  cvg_kernel_box(width, height, true),
+                                  cvg_kernel_separable(taps, width, taps + width, height),
+                                  cvg_kernel_2d(taps, width, height)};
+    cvg_kernel kernel = kernels[kind];
+    kernel.normalize = true;
+    if (kind && one_in(3)) {
+        kernel.anchor_x = random_int(0, width - 1);
+        kernel.anchor_y = random_int(0, height - 1);
+    }
+    /* The last means of a row round otherwise, so imgproc must be given the very frame. */
+    const bool is_plain = kind == 1 && _i / 4 % 2;
+    cvg_filter_params params =
+        is_plain ? filter_params(CVG_8U, channels) : random_params(CVG_8U, CVG_8U, channels);
+    params.isolated |= is_plain;
+    cvg_mat frame = kind < 2 && one_in(4) ? inset(random_mat(200, 700, CVG_8U, channels),
+                                                  (cvg_margins){260, 3, 0, 30})
+                                          : random_frame(CVG_8U, channels);
+    if (kind < 2) {
+        assert_matches_imgproc(&params, &kernel, frame, kind == 1 && !is_plain);
+        return;
+    }
+    cvg_mat result = run_in_random_layouts(&params, &kernel, 1, &frame);
+    assert_matches_formula(&params, &kernel, 1, &frame, &result);
+    cvg_mat_release(&result);
+    cvg_mat_release(&frame);
+}
+END_TEST
+
 /* Up to the limits, on frames that such kernels fold round many times. */
 START_TEST(the_longest_kernels_match_the_formula)
 {
@@ -185,5 +225,6 @@ void add_filter_sweep_suite(void)
     add_test(ON_BOTH, any_kernels_and_types_match_the_formula, 1008);
     add_test(ON_BOTH, gaussians_are_bit_exact, 400);
     add_test(ON_BOTH, named_kernels_match_imgproc, 300);
+    add_test(ON_BOTH, wide_kernels_on_bytes_match, 200);
     add_test(ON_BOTH, the_longest_kernels_match_the_formula, 18);
 }

@@ -1,4 +1,4 @@
-/* The walk that both tensor-core engines share. A thread block loads a tile 256 bytes wide, with
+/* The walk that the tensor-core engines share. A thread block loads a tile 256 bytes wide, with
  * its halo and borders, into shared memory. Each warp then goes down 64 bytes of it, 16 rows a
  * step, treating an interleaved row as single bytes whose neighbours lie a pixel apart. */
 #ifndef CVG_CUDA_FILTER_BYTE_TILE_CUH
@@ -31,7 +31,8 @@ struct tile_plan {
     const uint4 *fragments;
     int row_bias;
     int steps;
-    int rows_ahead; /* to a tile of the next round of thread blocks */
+    int rows_ahead;          /* to a tile of the next round of thread blocks */
+    int halo, depth, digits; /* the taps' */
 };
 
 template <int FRAMES>
@@ -64,7 +65,8 @@ static __device__ __forceinline__ uint4 load_unaligned(const uint8_t *bytes)
                       __funnelshift_r(w[2], w[3], 8 * skew), __funnelshift_r(w[3], w[4], 8 * skew));
 }
 
-/* Bytes `begin` to `end` of every row, one at a time. A thread keeps to one column. */
+/* Bytes `begin` to `end` of every row, one at a time. A thread keeps to one column, so there are at
+ * most as many as threads. */
 static __device__ __forceinline__ void load_edge(const tile_plan &plan, const cvg_mat &src,
                                                  int begin, int end, int top, int rows,
                                                  uint8_t *tile, int pitch)
@@ -107,15 +109,15 @@ static __device__ __noinline__ uint4 constant_chunk(uint32_t pixel, int channels
     uint32_t words[4] = {};
 #pragma unroll
     for (int i = 0; i < CHUNK; i++)
-        words[i / 4] |= (pixel >> 8 * ((at + i + 12 * CHUNK) % channels) & 0xFF) << 8 * (i % 4);
+        words[i / 4] |= (pixel >> 8 * ((at + i + 36 * CHUNK) % channels) & 0xFF) << 8 * (i % 4);
     return make_uint4(words[0], words[1], words[2], words[3]);
 }
 
-/* Chunks that lie inside the parent's row move as one, and the rest, less than 128 bytes a side, by
- * bytes. What no tap reaches is left as it is. */
+/* Chunks that lie inside the parent's row move as one, and the rest by bytes. What no tap reaches
+ * is left as it is. There are so many `rows` from the highest that row `y` reaches. */
 template <int HALO>
 static __device__ __forceinline__ void load_tile(const tile_plan &plan, const cvg_mat &src, int x,
-                                                 int y, uint8_t *tile)
+                                                 int y, int rows, uint8_t *tile)
 {
     enum { PITCH = tile_pitch(HALO), CHUNKS = TILE_BYTES / CHUNK + 2 * HALO };
     enum { ROUND_ROWS = TILE_THREADS / CHUNKS, BATCH = 4 };
@@ -133,7 +135,6 @@ static __device__ __forceinline__ void load_tile(const tile_plan &plan, const cv
         max(chunks_begin,
             min(end + CHUNK - 1, (src.cols + src.parent.right) * channels - slack) & -CHUNK);
     const int top = y - box.anchor_y;
-    const int rows = min(plan.steps * STEP_ROWS, src.rows - y) + box.height - 1;
     const uint8_t *const origin = cvg_parent_origin(&src);
     const auto row_at = [&](int row) {
         const int at = cvg_parent_row(&src, top + row, plan.border_y);
@@ -184,9 +185,14 @@ static __device__ __forceinline__ void load_tile(const tile_plan &plan, const cv
     __pipeline_commit();
 
 #pragma unroll 1
-    for (int side = begin >= chunks_begin; side <= (chunks_end < end); side++)
-        load_edge(plan, src, side ? chunks_end : begin, side ? end : chunks_begin, top, rows, tile,
-                  PITCH);
+    for (int side = begin >= chunks_begin; side <= (chunks_end < end); side++) {
+        int from = side ? chunks_end : begin;
+        const int to = side ? end : chunks_begin;
+#pragma unroll 1
+        for (; (HALO + 2) * CHUNK >= TILE_THREADS && to - from > TILE_THREADS; from += TILE_THREADS)
+            load_edge(plan, src, from, from + TILE_THREADS, top, rows, tile, PITCH);
+        load_edge(plan, src, from, to, top, rows, tile, PITCH);
+    }
     __pipeline_wait_prior(0);
     if (y + plan.rows_ahead < src.rows) /* keeps memory busy while this tile is computed */
         prefetch(y + plan.rows_ahead);
@@ -235,7 +241,8 @@ struct strip_writer {
         *(uint16_t *)(at + 8 * STAGING_PITCH) = lower;
     }
 
-    __device__ __forceinline__ void put_scaled(int index, int4 sums, float2 scale,
+    template <typename Sums>
+    __device__ __forceinline__ void put_scaled(int index, Sums sums, float2 scale,
                                                float2 delta) const
     {
         put(index, pack_bytes(fmaf(sums.x, scale.x, delta.x), fmaf(sums.y, scale.y, delta.y)),
@@ -297,6 +304,35 @@ struct strip_writer {
     }
 };
 
+/* For the strip at byte `x` of row `y`, with its input at `centre`. */
+template <int PITCH>
+static __device__ __forceinline__ strip_writer<PITCH>
+make_writer(const tile_plan &plan, const cvg_mat &dst, int x, int y, uint8_t *staging,
+            const uint8_t *centre)
+{
+    const int row = threadIdx.x % 8;
+    const int chunk_x = threadIdx.x % WARP / 8 * CHUNK;
+    const int length = min(STRIP_BYTES, dst.cols * dst.channels - x);
+    strip_writer<PITCH> writer = {plan,
+                                  dst,
+                                  staging,
+                                  centre + row * PITCH + chunk_x,
+                                  (uint8_t *)dst.data + (y + row) * dst.step + x + chunk_x,
+                                  length,
+                                  min(plan.steps * STEP_ROWS, dst.rows - y),
+                                  rows_aligned(dst, CHUNK) && length % CHUNK == 0,
+                                  {}};
+    if (plan.kept_channels)
+        writer.choose_kept_bytes(x + chunk_x);
+    return writer;
+}
+
+/* Of a word's four bytes, the two that this lane has of each product. */
+static __device__ __forceinline__ float2 pair_of_lane(const float (&values)[4])
+{
+    return threadIdx.x % 2 ? make_float2(values[2], values[3]) : make_float2(values[0], values[1]);
+}
+
 /* A Products type is made from the plan, has HALO chunks on each side and EXTRA_ROWS below, and its
  * run() takes the strip's first input byte, halo included, and the writer.
  *
@@ -317,24 +353,14 @@ __launch_bounds__(TILE_THREADS, blocks_an_sm(0, 2)) void filter_bytes(const tile
     const int y = (unsigned)index / tiles_across(dst) * plan.steps * STEP_ROWS;
     const int x = tile_x + warp * STRIP_BYTES;
     const Products products(plan);
-    load_tile<Products::HALO>(plan, frame.src, tile_x, y, tile);
+    load_tile<Products::HALO>(
+        plan, frame.src, tile_x, y,
+        min(plan.steps * STEP_ROWS, frame.src.rows - y) + plan.footprint.height - 1, tile);
 
     const uint8_t *const strip = tile + warp * STRIP_BYTES;
-    const int row = threadIdx.x % 8;
-    const int chunk_x = threadIdx.x % WARP / 8 * CHUNK;
-    const int length = min(STRIP_BYTES, dst.cols * dst.channels - x);
-    strip_writer<PITCH> writer = {plan,
-                                  dst,
-                                  staging[warp],
-                                  strip + (plan.footprint.anchor_y + row) * PITCH +
-                                      Products::HALO * CHUNK + chunk_x,
-                                  (uint8_t *)dst.data + (y + row) * dst.step + x + chunk_x,
-                                  length,
-                                  min(plan.steps * STEP_ROWS, dst.rows - y),
-                                  rows_aligned(dst, CHUNK) && length % CHUNK == 0,
-                                  {}};
-    if (plan.kept_channels)
-        writer.choose_kept_bytes(x + chunk_x);
+    auto writer =
+        make_writer<PITCH>(plan, dst, x, y, staging[warp],
+                           strip + plan.footprint.anchor_y * PITCH + Products::HALO * CHUNK);
     if (writer.length > 0)
         products.run(strip, writer);
 }
@@ -346,30 +372,34 @@ struct tensor_job {
     void *stream;
 };
 
-template <typename Products, int FRAMES>
-static int launch_frames(const tensor_job &job)
+static inline tile_plan plan_tiles(const tensor_job &job, int steps)
 {
     const cvg_filter_pass &pass = job.pass;
-    const cvg_tensor_taps &taps = job.taps;
-    tile_grid<FRAMES> grid;
-    grid.frames.fill(job.frames.items, job.frames.count);
-    tile_plan &plan = grid.plan;
-    plan = {pass.footprint,
-            pass.border_x,
-            pass.border_y,
-            {},
-            pass.kept_channels,
-            {},
-            {},
-            (const uint4 *)taps.fragments,
-            taps.row_bias,
-            DEFAULT_STEPS,
-            0};
+    tile_plan plan = {};
+    plan.footprint = pass.footprint;
+    plan.border_x = pass.border_x;
+    plan.border_y = pass.border_y;
+    plan.kept_channels = pass.kept_channels;
+    plan.fragments = (const uint4 *)job.taps.fragments;
+    plan.row_bias = job.taps.row_bias;
+    plan.steps = steps;
+    plan.halo = job.taps.halo;
+    plan.depth = job.taps.depth;
+    plan.digits = job.taps.digits;
     for (int i = 0; i < 4; i++) {
         plan.border_value[i] = (uint8_t)pass.border_value[i];
         plan.scale[i] = (float)pass.scale[i];
         plan.delta[i] = (float)pass.delta[i];
     }
+    return plan;
+}
+
+template <typename Products, int FRAMES>
+static int launch_frames(const tensor_job &job)
+{
+    tile_grid<FRAMES> grid;
+    grid.frames.fill(job.frames.items, job.frames.count);
+    tile_plan &plan = grid.plan = plan_tiles(job, DEFAULT_STEPS);
     const auto blocks = [&](int steps) {
         return grid.frames.share_out([&](const cvg_frame_pair &frame) {
             return (size_t)tiles_across(frame.dst) *

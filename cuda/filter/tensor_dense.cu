@@ -18,11 +18,8 @@ struct dense_products {
 
     __device__ __forceinline__ explicit dense_products(const tile_plan &plan)
     {
-        const bool second = threadIdx.x % 2;
-        scale = second ? make_float2(plan.scale[2], plan.scale[3])
-                       : make_float2(plan.scale[0], plan.scale[1]);
-        delta = second ? make_float2(plan.delta[2], plan.delta[3])
-                       : make_float2(plan.delta[0], plan.delta[1]);
+        scale = pair_of_lane(plan.scale);
+        delta = pair_of_lane(plan.delta);
 #pragma unroll
         for (int i = 0; i < 6 * PAIRS; i++)
             if (reaches(i % 6 / 2, i % 2))

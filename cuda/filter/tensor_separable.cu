@@ -1,29 +1,12 @@
-/* Separable 8-bit filters on the tensor cores.
- *
- * The pass along the rows gives its 16-bit sums transposed, which is how the pass down the columns
- * wants its right matrix. So they stay in registers, as a high and a low byte. */
-#include "filter/byte_tile.cuh"
-
-enum tap_form {
-    GAUSSIAN_TAPS, /* 256ths, with OpenCV's rounding */
-    INTEGER_TAPS,  /* one byte each, such as a box's: exact */
-    FINE_TAPS      /* two signed bytes each */
-};
+/* Separable 8-bit filters on the tensor cores, in one kernel: the sums along the rows stay in
+ * registers. */
+#include "filter/row_sums.cuh"
 
 template <int HALO_CHUNKS, int GROUPS, tap_form FORM>
 struct separable_products {
     enum { HALO = HALO_CHUNKS, EXTRA_ROWS = (GROUPS - 1) * STEP_ROWS, PITCH = tile_pitch(HALO) };
-    enum {
-        PRODUCTS = STRIP_BYTES / 8,
-        DOWN = (GROUPS + 1) / 2,
-        DIGITS = FORM == FINE_TAPS ? 2 : 1
-    };
+    enum { DOWN = (GROUPS + 1) / 2, DIGITS = FORM == FINE_TAPS ? 2 : 1 };
     static const signed_side SIGNED = FORM == FINE_TAPS ? LEFT_SIGNED : NONE_SIGNED;
-
-    /* Row sums of 16 rows: for each 8 bytes of the strip, the high bytes and the low. */
-    struct row_group {
-        uint32_t digits[PRODUCTS][2];
-    };
 
     uint4 across[HALO + 1][2][DIGITS], down[DOWN][DIGITS];
     const tile_plan &plan;
@@ -54,9 +37,8 @@ struct separable_products {
 
     __device__ __forceinline__ row_group sum_rows(const uint8_t *rows) const
     {
-        const int lane = threadIdx.x % WARP;
-        rows += (lane % 8 + lane / 16 * 8) * PITCH + lane / 8 % 2 * CHUNK;
-        uint4 input[HALO + 2]; /* 32 bytes of the upper 8 rows, then of the lower */
+        rows = row_of_lane<PITCH>(rows);
+        uint4 input[HALO + 2];
 #pragma unroll
         for (int i = 0; i < HALO + 2; i++)
             input[i] = load_matrices(rows + 2 * CHUNK * i);
@@ -76,16 +58,7 @@ struct separable_products {
                     add_inputs(lower, chunk, i, taps, bytes.z, bytes.w);
                 }
             }
-            const auto pair = [](uint32_t first, uint32_t second) {
-                return DIGITS == 2 ? __byte_perm(first, second, 0x6521) : first + second * 65536;
-            };
-#pragma unroll
-            for (int half = 0; half < 2; half++) {
-                const uint32_t first = half ? pair(upper.z, upper.w) : pair(upper.x, upper.y);
-                const uint32_t second = half ? pair(lower.z, lower.w) : pair(lower.x, lower.y);
-                group.digits[2 * chunk + half][0] = __byte_perm(first, second, 0x7531);
-                group.digits[2 * chunk + half][1] = __byte_perm(first, second, 0x6420);
-            }
+            group.set<DIGITS>(chunk, upper, lower);
         }
         return group;
     }
@@ -106,7 +79,7 @@ struct separable_products {
             }
         };
         add(0, 0);
-        sums = next_digit(sums, FORM == GAUSSIAN_TAPS ? 1 << 15 : 0);
+        sums = next_digit(sums, ROUNDING<FORM>);
         add(0, 1);
         if (DIGITS == 2)
             add(DIGITS - 1, 0);
@@ -127,14 +100,8 @@ struct separable_products {
                 groups[i - 1] = groups[i];
             groups[GROUPS - 1] = sum_rows(strip);
 #pragma unroll
-            for (int index = 0; index < PRODUCTS; index++) {
-                const int4 sums = sum_columns(groups, index);
-                if (FORM == GAUSSIAN_TAPS)
-                    writer.put(index, __byte_perm(sums.x, sums.y, 0x62),
-                               __byte_perm(sums.z, sums.w, 0x62));
-                else
-                    writer.put_scaled(index, sums, scale, delta);
-            }
+            for (int index = 0; index < PRODUCTS; index++)
+                put_sums<FORM>(writer, index, sum_columns(groups, index), scale, delta);
             writer.end_step();
         }
     }
@@ -143,10 +110,11 @@ struct separable_products {
 template <int HALO, int GROUPS>
 static int launch_size(const tensor_job &job)
 {
-    if (job.taps.digits == 2)
-        return launch_tiles<separable_products<HALO, GROUPS, FINE_TAPS>>(job);
-    return job.pass.half_up ? launch_tiles<separable_products<HALO, GROUPS, GAUSSIAN_TAPS>>(job)
-                            : launch_tiles<separable_products<HALO, GROUPS, INTEGER_TAPS>>(job);
+    static int (*const forms[])(const tensor_job &) = {
+        launch_tiles<separable_products<HALO, GROUPS, GAUSSIAN_TAPS>>,
+        launch_tiles<separable_products<HALO, GROUPS, INTEGER_TAPS>>,
+        launch_tiles<separable_products<HALO, GROUPS, FINE_TAPS>>};
+    return forms[form_of(job)](job);
 }
 
 int cvg_launch_tensor_separable(const cvg_filter_pass *pass, const cvg_tensor_taps *taps,

@@ -144,16 +144,22 @@ static cvg_status plan_pass(const cvg_filter_spec *spec, cvg_filter_pass *pass, 
 
 static cvg_status upload_taps(cvg_filter *filter)
 {
-    const size_t float_bytes = cvg_float_taps_bytes(filter);
-    char *const host = calloc(2 * CVG_MOST_FRAGMENT_BYTES + float_bytes, 1);
-    if (!host)
-        return cvg_out_of_memory("a filter's taps");
     cvg_tensor_form *const separable = &filter->tensor_separable;
     cvg_tensor_form *const dense = &filter->tensor_dense;
     separable->pass = dense->pass = filter->pass;
-    const size_t dense_at = cvg_make_separable_fragments(&filter->spec, separable, host);
+    /* A separable kernel is quicker in floats than as a large dense one. */
+    const bool may_be_dense =
+        !filter->floats.separable || filter->pass.footprint.height <= CVG_SMALL_DENSE_ROWS;
+    const size_t dense_at = cvg_make_separable_fragments(&filter->spec, separable, nullptr);
     const size_t floats_at =
-        dense_at + cvg_make_dense_fragments(&filter->spec, dense, host + dense_at);
+        dense_at + (may_be_dense ? cvg_make_dense_fragments(&filter->spec, dense, nullptr) : 0);
+    const size_t float_bytes = cvg_float_taps_bytes(filter);
+    char *const host = calloc(floats_at + float_bytes, 1);
+    if (!host)
+        return cvg_out_of_memory("a filter's taps");
+    cvg_make_separable_fragments(&filter->spec, separable, host);
+    if (may_be_dense)
+        cvg_make_dense_fragments(&filter->spec, dense, host + dense_at);
     cvg_write_float_taps(filter, host + floats_at);
     const cvg_status status = cvg_constants_upload(filter->spec.params.device, host,
                                                    floats_at + float_bytes, &filter->gpu_taps);

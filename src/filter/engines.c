@@ -12,6 +12,27 @@ static bool has_separable_fragments(const void *plan)
     return filter_of(plan)->tensor_separable.taps.fragments;
 }
 
+static bool is_small_and_separable(const void *plan)
+{
+    const cvg_tensor_taps *const taps = &filter_of(plan)->tensor_separable.taps;
+    return taps->fragments && taps->halo <= CVG_SMALL_HALO && taps->depth <= CVG_SMALL_DEPTH;
+}
+
+static size_t bytes_of_row_groups(const void *given)
+{
+    const cvg_filter_plan *const plan = given;
+    const cvg_size groups = cvg_row_groups(&plan->filter->pass, &plan->frames->dst);
+    return (size_t)groups.width * groups.height * CVG_ROW_GROUP_BYTES;
+}
+
+static int launch_tensor_two_passes(const void *given, void *stream)
+{
+    const cvg_filter_plan *const plan = given;
+    const cvg_tensor_form *const form = &plan->filter->tensor_separable;
+    return cvg_launch_tensor_two_passes(&form->pass, &form->taps, plan->frames, plan->scratch,
+                                        stream);
+}
+
 static int launch_tensor_separable(const void *plan, void *stream)
 {
     const cvg_tensor_form *const form = &filter_of(plan)->tensor_separable;
@@ -28,6 +49,19 @@ static int launch_tensor_separable(const void *plan, void *stream)
 static bool has_dense_fragments(const void *plan)
 {
     return filter_of(plan)->tensor_dense.taps.fragments;
+}
+
+static bool is_small_and_dense(const void *plan)
+{
+    const cvg_tensor_form *const form = &filter_of(plan)->tensor_dense;
+    return form->taps.fragments && cvg_dense_chunks(form->taps.halo) == 1 &&
+           form->pass.footprint.height <= CVG_SMALL_DENSE_ROWS;
+}
+
+static int launch_tensor_dense_loops(const void *plan, void *stream)
+{
+    const cvg_tensor_form *const form = &filter_of(plan)->tensor_dense;
+    return cvg_launch_tensor_dense_loops(&form->pass, &form->taps, cvg_frames_of(plan), stream);
 }
 
 static int launch_tensor_dense(const void *plan, void *stream)
@@ -116,9 +150,12 @@ static bool has_short_sums(const void *plan)
 }
 
 const cvg_engine cvg_linear_engines[] = {
-    {"tensor-separable", has_separable_fragments, .on_gpu = launch_tensor_separable},
-    {"tensor-dense", has_dense_fragments, .on_gpu = launch_tensor_dense},
+    {"tensor-separable", is_small_and_separable, .on_gpu = launch_tensor_separable},
+    {"tensor-dense", is_small_and_dense, .on_gpu = launch_tensor_dense},
+    {"tensor-two-passes", has_separable_fragments, .on_gpu = launch_tensor_two_passes,
+     .scratch_bytes = bytes_of_row_groups},
     {"float-separable", is_narrow_and_separable, .on_gpu = launch_one_pass},
+    {"tensor-dense-loops", has_dense_fragments, .on_gpu = launch_tensor_dense_loops},
     {"float-general", .on_gpu = launch_general, .scratch_bytes = bytes_between_passes},
     {"short-sums", has_short_sums, .on_cpu = cvg_add_short_sums},
     {"box-runs", cvg_is_large_box, .on_cpu = cvg_sum_boxes},

@@ -50,10 +50,8 @@ cvg_status cvg_filter_make(cvg_status (*prepare)(cvg_filter *filter, const void 
                            const void *arguments, cvg_filter **filter);
 cvg_status cvg_read_filter_params(const cvg_filter_params *given, cvg_filter_params *params);
 
-constexpr size_t CVG_MOST_FRAGMENT_BYTES = 24 * 512;
-
-/* These set the form and write its fragments. They return the bytes written, or 0 for a filter that
- * they cannot do rightly. */
+/* These set the form and write its fragments, unless `bytes` is null. They return their size, or 0
+ * for a filter that they cannot do rightly. */
 size_t cvg_make_separable_fragments(const cvg_filter_spec *spec, cvg_tensor_form *form,
                                     void *bytes);
 size_t cvg_make_dense_fragments(const cvg_filter_spec *spec, cvg_tensor_form *form, void *bytes);

@@ -1,8 +1,9 @@
 /* What the filter launchers are given. There are separable and dense (2D) kernels in two forms: in
- * floating point for any type and size, and on the tensor cores for small 8-bit filters. */
+ * floating point for any type and size, and on the tensor cores for 8-bit filters. */
 #ifndef CVG_FILTER_PLAN_H
 #define CVG_FILTER_PLAN_H
 
+#include "core/arithmetic.h"
 #include "core/cuda_seam.h"
 #include "image/border.h"
 #include "image/frame_pair.h"
@@ -50,6 +51,37 @@ typedef struct cvg_tensor_taps {
     int digits;   /* bytes in a tap. They are signed, except for a separable kernel's only one. */
     int row_bias; /* with two digits, keeps the sums along a row from going negative */
 } cvg_tensor_taps;
+
+/* The limits of the engines with loops. A dense kernel that reaches over half as far as it may has
+ * at most half the rows and one more. */
+enum { CVG_MOST_TENSOR_HALO = 32, CVG_MOST_DENSE_CHUNKS = 4, CVG_MOST_DENSE_ROWS = 65 };
+
+/* A dense kernel's reach to either side, in 16 bytes. */
+CVG_INLINE int cvg_dense_chunks(int halo)
+{
+    return (halo + 1) / 2;
+}
+
+/* Between two passes, the sums of 16 rows by 64 bytes are stored together. */
+enum { CVG_ROW_GROUP_BYTES = 2 * 16 * 64 };
+
+CVG_INLINE cvg_size cvg_row_groups(const cvg_filter_pass *pass, const cvg_mat *frame)
+{
+    const cvg_size groups = {cvg_ceil_div(frame->cols * frame->channels, 64),
+                             cvg_ceil_div(frame->rows + pass->footprint.height - 1, 16)};
+    return groups;
+}
+
+CVG_GPU_ONLY int cvg_launch_tensor_two_passes(const cvg_filter_pass *pass,
+                                              const cvg_tensor_taps *taps,
+                                              const cvg_frame_pair *frame, void *scratch,
+                                              void *stream);
+CVG_GPU_ONLY int cvg_launch_tensor_dense_loops(const cvg_filter_pass *pass,
+                                               const cvg_tensor_taps *taps, cvg_frame_pairs frames,
+                                               void *stream);
+
+/* The next two hold their taps in registers, up to these limits. */
+enum { CVG_SMALL_HALO = 4, CVG_SMALL_DEPTH = 3, CVG_SMALL_DENSE_ROWS = 7 };
 
 CVG_GPU_ONLY int cvg_launch_tensor_separable(const cvg_filter_pass *pass,
                                              const cvg_tensor_taps *taps, cvg_frame_pairs frames,

@@ -122,17 +122,16 @@ static int make_separable(const cvg_filter_spec *spec, cvg_tensor_form *form, fr
     const cvg_taps *const taps = &spec->taps[spec->lead];
     const int channels = spec->params.channels;
     const int reach = reach_in_bytes(spec, form);
-    form->taps = (cvg_tensor_taps){.halo = reach <= 16   ? 1
-                                           : reach <= 32 ? 2
-                                                         : 4,
-                                   .depth = taps->height <= 17 ? 2 : 3};
+    const int halo = cvg_max(cvg_ceil_div(reach, 16), 1);
+    form->taps = (cvg_tensor_taps){.halo = halo == 3 ? 4 : halo, /* as the registers' kernel has */
+                                   .depth = cvg_max(cvg_ceil_div(taps->height + 15, 16), 2)};
     double units[2];
-    if (!spec->uniform || !taps->separable || reach > 64 || taps->height > 33 ||
+    if (!spec->uniform || !taps->separable || halo > CVG_MOST_TENSOR_HALO ||
         !choose_units(spec, form, units))
         return 0;
     const int across = 2 * (form->taps.halo + 1);
     const int count = across + cvg_ceil_div(form->taps.depth, 2);
-    for (int index = 0; index < count; index++)
+    for (int index = 0; fragments && index < count; index++)
         for (int i = 0; i < (int)sizeof(fragment); i++) {
             const int lane = i / 16;
             const int reg = i / 4 % 4;
@@ -192,7 +191,11 @@ static int make_dense(const cvg_filter_spec *spec, cvg_tensor_form *form, fragme
 {
     const cvg_footprint box = form->pass.footprint;
     const int channels = spec->params.channels;
-    if (reach_in_bytes(spec, form) > 16 || box.height > 7 || form->pass.half_up ||
+    const int halo = cvg_max(cvg_ceil_div(reach_in_bytes(spec, form), 8), 1);
+    const int chunks = cvg_dense_chunks(halo);
+    const int most_rows =
+        2 * chunks > CVG_MOST_DENSE_CHUNKS ? CVG_MOST_DENSE_ROWS / 2 + 1 : CVG_MOST_DENSE_ROWS;
+    if (chunks > CVG_MOST_DENSE_CHUNKS || box.height > most_rows || form->pass.half_up ||
         (channels == 3 && !spec->uniform))
         return 0;
     double units[4];
@@ -207,24 +210,24 @@ static int make_dense(const cvg_filter_spec *spec, cvg_tensor_form *form, fragme
         form->pass.scale[column] = taps->scale * units[column] * (two_digits ? 1 : 256);
         form->pass.delta[column] = taps->delta;
     }
-    form->taps = (cvg_tensor_taps){.halo = reach_in_bytes(spec, form) <= 8 ? 1 : 2,
-                                   .depth = cvg_max(box.height / 2 + 1, 2),
-                                   .digits = 1 + two_digits};
+    form->taps = (cvg_tensor_taps){
+        .halo = halo, .depth = cvg_max(box.height / 2 + 1, 2), .digits = 1 + two_digits};
 
-    /* For each pair of rows: the 16 bytes before, at and after each half of 16 output bytes. */
-    for (int index = 0; index < 6 * form->taps.depth; index++)
+    /* For each pair of rows: each 16 bytes within reach, for each half of 16 output bytes. */
+    const int each_pair = 2 * (2 * chunks + 1);
+    for (int index = 0; fragments && index < each_pair * form->taps.depth; index++)
         for (int i = 0; i < (int)sizeof(fragment); i++) {
             const int lane = i / 16;
             const int reg = i / 4 % 4;
             const int out = lane / 4 + index % 2 * 8;
-            const int distance = 16 * (index % 6 / 2 - 1) + lane % 4 * 4 + i % 4 - out;
+            const int distance = 16 * (index % each_pair / 2 - chunks) + lane % 4 * 4 + i % 4 - out;
             const double tap = distance % channels
                                    ? 0
                                    : cvg_tap_at(taps_of_column(spec, out % 4), distance / channels,
-                                                index / 6 * 2 + reg % 2 - box.anchor_y);
+                                                index / each_pair * 2 + reg % 2 - box.anchor_y);
             fragments[index].bytes[lane][reg][i % 4] = digit_of(tap / units[out % 4], reg < 2);
         }
-    return 6 * form->taps.depth;
+    return each_pair * form->taps.depth;
 }
 
 static bool has_bytes(const cvg_filter_spec *spec)

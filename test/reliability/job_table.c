@@ -77,6 +77,25 @@ static void dense_bytes(job *made, int form)
                dense_kernel(far ? 7 : 3, 3 + form % 3 * 2, form / 6));
 }
 
+/* Two reaches, with each kind of taps. */
+static void wide_bytes(job *made, int form)
+{
+    const int width = form < 3 ? 51 : 141;
+    cvg_kernel kernel =
+        form % 3 == 1 ? cvg_kernel_box(width, 41, true) : cvg_kernel_gaussian(width, 41, 0, 0);
+    kernel.delta = form % 3 == 2;
+    use_filter(made, CVG_8U, 4, kernel);
+    made->local = false;
+}
+
+/* Short, far and tall. */
+static void large_dense_bytes(job *made, int form)
+{
+    use_filter(made, CVG_8U, form == 1 ? 4 : 1,
+               dense_kernel(form == 1 ? 19 : 9, form == 2 ? 35 : 9, form));
+    made->local = form == 0;
+}
+
 static void floats(job *made, int form)
 {
     use_filter(made, form / 8 ? CVG_64F : CVG_32F, 1 + form % 4,
@@ -570,6 +589,8 @@ static const struct row {
 } table[] = {{"transfer", transfer, 0, colour, 1},
              {"separable 8U filter", filter, 0, separable_bytes, 18},
              {"2D 8U filter", filter, 0, dense_bytes, 12},
+             {"wide 8U filter", filter, 0, wide_bytes, 6},
+             {"large 2D 8U filter", filter, 0, large_dense_bytes, 3},
              {"float filter", filter, 0, floats, 16},
              {"large filter", filter, 0, large_kernels, 4},
              {"box mean", filter, 0, box_means, 3},
@@ -605,6 +626,7 @@ static const struct row {
              {"copied raw boxes", copied_raw_boxes, 1, cascade_kinds, 1},
              {"batch of separable 8U filters", filter_batch, 0, separable_bytes, 18},
              {"batch of 2D 8U filters", filter_batch, 0, dense_bytes, 12},
+             {"batch of large 2D 8U filters", filter_batch, 0, large_dense_bytes, 3},
              {"batch of float filters", filter_batch, 0, floats, 16},
              {"batch of large filters", filter_batch, 0, large_kernels, 1},
              {"batch of morphology", filter_batch, 0, morphology, 6},

@@ -127,11 +127,14 @@ END_TEST
 static const struct {
     const char *job, *on_gpu, *on_cpu;
 } choices[] = {
-    {"separable 8U filter 0", "tensor-separable tensor-dense float-separable float-general",
+    {"separable 8U filter 0",
+     "tensor-separable tensor-dense tensor-two-passes float-separable tensor-dense-loops "
+     "float-general",
      "opencv"},
     {"morphology 3", "rectangle-pairs rectangles chords", "opencv"},
     {"median 0", "selection-network sliding-histograms bisection", "opencv sliding-ranks"},
-    {"2D 8U filter 0", "tensor-dense float-general", "opencv"},
+    {"2D 8U filter 0", "tensor-dense tensor-dense-loops float-general", "opencv"},
+    {"wide 8U filter 0", "tensor-two-passes float-general", "opencv"},
     {"float filter 0", "float-separable float-general", "opencv"},
     {"large filter 0", "float-general", "opencv"},
     {"split 0", "byte-quads single-values", "opencv"},
