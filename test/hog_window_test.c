@@ -101,6 +101,24 @@ START_TEST(descriptors_match_opencv)
 }
 END_TEST
 
+/* A few pixel values make channels tie, which OpenCV settles otherwise in a row's last columns. */
+START_TEST(a_window_of_one_block_matches_at_any_stride)
+{
+    seed_random(_i);
+    cvg_hog_params params = hog_params();
+    params.window = params.block;
+    params.window_stride = (cvg_size){1 << _i % 5, 1 << random_int(0, 4)};
+    params.padding = (cvg_size){random_int(0, 3), random_int(0, 3)};
+    const cvg_mat frame = random_mat(random_int(16, 50), random_int(16, _i % 2 ? 30 : 290), CVG_8U,
+                                     (const int[]){3, 3, 1}[_i % 3]);
+    for (size_t i = 0; i < frame.step * frame.rows; i++)
+        ((uint8_t *)frame.data)[i] &= 9 * random_int(0, 1);
+    scene in = make_scene(params, frame);
+    assert_descriptors(&in, false, NULL, 0);
+    release_scene(&in);
+}
+END_TEST
+
 START_TEST(a_frame_has_as_many_windows_as_fit)
 {
     const struct {
@@ -329,6 +347,7 @@ void add_hog_window_suite(void)
 {
     start_suite("hog_window");
     add_test(ON_BOTH, descriptors_match_opencv, 60);
+    add_test(ON_BOTH, a_window_of_one_block_matches_at_any_stride, 60);
     add_test(ON_BOTH, a_frame_has_as_many_windows_as_fit, 3);
     add_test(ON_BOTH, scores_match_opencv, 60);
     add_test(ON_BOTH, random_detectors_find_opencvs_boxes, 50);

@@ -30,7 +30,7 @@ static __global__ __launch_bounds__(THREADS, 2) void hog_blocks(const tile_plan<
     const cvg_size size = phase_size(all_phases);
     const int strips = cvg_ceil_div(size.width, STRIP_BLOCKS);
     const int tiles = tile_count(size.height, plan.tiles_a_row);
-    index >>= phases / 2;
+    index >>= 31 - __clz(phases);
     const int first_block = index % strips * STRIP_BLOCKS;
     const int block_cols = min(STRIP_BLOCKS, area.count.width - first_block);
     const int tile_index = index / strips;

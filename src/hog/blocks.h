@@ -130,27 +130,30 @@ CVG_INLINE cvg_hog_area cvg_hog_area_of_tile(cvg_hog_area area, cvg_size tile, i
     return area;
 }
 
-/* Column votes make blocks 8 pixels apart, so a pitch of 4 is two interleaved phases. */
+/* Column votes make blocks 8 pixels apart, so a pitch of 4, 2 or 1 takes several interleaved
+ * phases. This is the logarithm of their number along one axis. */
+CVG_INLINE int cvg_hog_phase_bits(int pitch)
+{
+    return 3 - (pitch >> 1) + (pitch >> 3);
+}
+
 CVG_INLINE int cvg_hog_phase_count(const cvg_hog_geometry *hog)
 {
-    return (hog->pitch.width == CVG_HOG_CELL ? 1 : 2) * (hog->pitch.height == CVG_HOG_CELL ? 1 : 2);
+    return 1 << (cvg_hog_phase_bits(hog->pitch.width) + cvg_hog_phase_bits(hog->pitch.height));
 }
 
 CVG_INLINE cvg_hog_area cvg_hog_phase(cvg_hog_area area, int phase)
 {
-    if (area.pitch.width != CVG_HOG_CELL) {
-        area.origin.x += phase % 2 * area.pitch.width;
-        area.out += phase % 2 * area.col_step;
-        area.count.width = (area.count.width + 1 - phase % 2) / 2;
-        area.col_step *= 2;
-        phase /= 2;
-    }
-    if (area.pitch.height != CVG_HOG_CELL) {
-        area.origin.y += phase * area.pitch.height;
-        area.out += phase * area.row_step;
-        area.count.height = (area.count.height + 1 - phase) / 2;
-        area.row_step *= 2;
-    }
+    const int across = cvg_hog_phase_bits(area.pitch.width);
+    const int down = cvg_hog_phase_bits(area.pitch.height);
+    const int col = phase & ((1 << across) - 1), row = phase >> across;
+    area.origin.x += col * area.pitch.width;
+    area.origin.y += row * area.pitch.height;
+    area.out += col * area.col_step + row * area.row_step;
+    area.count.width = (area.count.width + (1 << across) - 1 - col) >> across;
+    area.count.height = (area.count.height + (1 << down) - 1 - row) >> down;
+    area.col_step <<= across;
+    area.row_step <<= down;
     area.pitch.width = area.pitch.height = CVG_HOG_CELL;
     return area;
 }

@@ -52,6 +52,13 @@ static cvg_status count_locations(descriptor_arguments *arguments, cvg_size fram
     return CVG_OK;
 }
 
+/* Then a frame's descriptors are its blocks, one a row. */
+static bool every_block_is_a_window(const cvg_hog_geometry *hog)
+{
+    return hog->window_blocks.width * hog->window_blocks.height == 1 &&
+           hog->window_step.width * hog->window_step.height == 1;
+}
+
 /* Checks a frame, and counts all its windows in. */
 static cvg_status add_frame(descriptor_arguments *arguments, const cvg_mat *frame, bool is_new_size)
 {
@@ -61,7 +68,9 @@ static cvg_status add_frame(descriptor_arguments *arguments, const cvg_mat *fram
     if (is_new_size && windows) {
         CVG_TRY(cvg_hog_check_frame(hog, frame));
         const cvg_mat grid = cvg_hog_blocks_shape(&hog->job.hog, frame);
-        arguments->grid_bytes = cvg_max_size(arguments->grid_bytes, cvg_mat_laid_out_bytes(&grid));
+        if (!every_block_is_a_window(&hog->job.hog))
+            arguments->grid_bytes =
+                cvg_max_size(arguments->grid_bytes, cvg_mat_laid_out_bytes(&grid));
     }
     if (arguments->rows + windows > INT32_MAX)
         return CVG_FAIL(CVG_ERROR_LIMIT, "there are more than 2^31 windows");
@@ -149,11 +158,16 @@ static cvg_status describe_frame(const cvg_task *task, const cvg_mat *frame, con
     const descriptor_plan *const plan = task->plan;
     const cvg_mat shape = cvg_hog_blocks_shape(&plan->job.hog, frame);
     const cvg_mat grid = cvg_mat_laid_out(&shape, plan->grid);
-    const cvg_hog_area area =
-        cvg_hog_area_of_image(&plan->job.hog, *frame, cvg_hog_grids_of(&grid));
+    const bool is_direct = every_block_is_a_window(&plan->job.hog);
+    cvg_hog_area area =
+        cvg_hog_area_of_image(&plan->job.hog, *frame, cvg_hog_grids_of(is_direct ? out : &grid));
+    if (is_direct) {
+        area.col_step = area.row_step;
+        area.row_step *= area.count.width;
+    }
     const cvg_hog_block_plan blocks = {&plan->job, .areas = {&area, 1, task->concurrent_frames}};
     CVG_TRY(cvg_run_engine(task, task->engine, &blocks));
-    return gather(task, &grid, out);
+    return is_direct ? CVG_OK : gather(task, &grid, out);
 }
 
 static cvg_status describe_crops(const cvg_task *task, const cvg_mat *frames, const cvg_mat *out)

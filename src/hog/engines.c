@@ -1,4 +1,5 @@
 /* The ways to make HOG blocks, for every operation that makes them. */
+#include "core/status.h"
 #include "hog/geometry.h"
 
 static bool is_square(cvg_size size, int side)
@@ -6,27 +7,56 @@ static bool is_square(cvg_size size, int side)
     return size.width == side && size.height == side;
 }
 
-/* A pitch of 4 or 8 never reaches the columns in which OpenCV breaks ties the other way. */
 static bool is_dalal_triggs_grid(const void *plan)
 {
     const cvg_hog_job *const job = ((const cvg_hog_block_plan *)plan)->job;
     const cvg_hog_geometry *const hog = &job->hog;
     return !job->locations && is_square(hog->block, CVG_HOG_BLOCK) &&
            is_square(hog->cell, CVG_HOG_CELL) && hog->bins == CVG_HOG_BINS &&
-           !hog->signed_gradients && (hog->pitch.width == 4 || hog->pitch.width == 8) &&
-           (hog->pitch.height == 4 || hog->pitch.height == 8);
+           !hog->signed_gradients && CVG_HOG_CELL % hog->pitch.width == 0 &&
+           CVG_HOG_CELL % hog->pitch.height == 0;
+}
+
+/* In a colour row's last few columns, OpenCV breaks ties between channels the other way, which only
+ * the cell sums do. Blocks that are 4 or 8 pixels apart never reach them. */
+static cvg_hog_areas part_of_areas(const cvg_hog_block_plan *plan, bool last_columns,
+                                   cvg_hog_area *parts)
+{
+    const cvg_hog_geometry *const hog = &plan->job->hog;
+    cvg_hog_areas areas = {parts, 0, plan->areas.concurrent_frames};
+    for (int i = 0; i < plan->areas.count; i++) {
+        cvg_hog_area area = plan->areas.items[i];
+        const int room = cvg_hog_first_backwards(hog, &area.image) - area.origin.x;
+        const int before =
+            area.image.channels == 1
+                ? area.count.width
+                : cvg_min(cvg_hog_fitting(room, CVG_HOG_BLOCK, area.pitch.width), area.count.width);
+        area.count.width = last_columns ? area.count.width - before : before;
+        area.origin.x += last_columns ? before * area.pitch.width : 0;
+        area.out += last_columns ? before * area.col_step : 0;
+        if (area.count.width)
+            parts[areas.count++] = area;
+    }
+    return areas;
 }
 
 static int vote_columns_on_gpu(const void *given, void *stream)
 {
     const cvg_hog_block_plan *const plan = given;
-    return cvg_launch_hog_column_votes(plan->job, plan->areas, stream);
+    cvg_hog_area parts[CVG_MOST_TOGETHER];
+    cvg_hog_areas areas = part_of_areas(plan, false, parts);
+    const int error = areas.count ? cvg_launch_hog_column_votes(plan->job, areas, stream) : 0;
+    areas = part_of_areas(plan, true, parts);
+    return error || !areas.count ? error : cvg_launch_hog_cells(plan->job, areas, stream);
 }
 
 static cvg_status vote_columns_on_cpu(const void *given)
 {
     const cvg_hog_block_plan *const plan = given;
-    return cvg_hog_column_votes_on_cpu(plan->job, plan->areas);
+    cvg_hog_area parts[CVG_MOST_TOGETHER];
+    CVG_TRY(cvg_hog_column_votes_on_cpu(plan->job, part_of_areas(plan, false, parts)));
+    const cvg_hog_areas rest = part_of_areas(plan, true, parts);
+    return rest.count ? cvg_hog_cells_on_cpu(plan->job, rest) : CVG_OK;
 }
 
 static bool has_narrow_crops(const void *given)
@@ -36,7 +66,7 @@ static bool has_narrow_crops(const void *given)
     const cvg_size block_stride = {hog->pitch.width * hog->block_step.width,
                                    hog->pitch.height * hog->block_step.height};
     return plan->crops.count && is_dalal_triggs_grid(plan) && is_square(hog->padding, 0) &&
-           is_square(block_stride, CVG_HOG_CELL) &&
+           hog->pitch.width % 4 == 0 && is_square(block_stride, CVG_HOG_CELL) &&
            hog->window_blocks.width <= CVG_HOG_STRIP_BLOCKS;
 }
 
