@@ -139,6 +139,20 @@ START_TEST(a_cut_video_is_an_error_in_every_container)
 }
 END_TEST
 
+START_TEST(damage_is_an_error_but_not_at_a_broadcasts_start)
+{
+    ASSERT_RUNS("ff -i \"$STREET\" -s 384x288 -c:v %s -g 10 a.ts && tail -c +$((188 * 50 + 1)) "
+                "a.ts >late.ts && "
+                "cvgpu filter late.ts out.y4m --box 3 && ff -i a.ts -c copy in.mp4 && dd "
+                "if=/dev/zero of=in.mp4 "
+                "bs=1 seek=$(($(stat -c %%s in.mp4) / 2)) count=1000 conv=notrunc",
+                _i ? "h264" : "mpeg2video");
+    ck_assert_msg(shell("cvgpu filter in.mp4 out.y4m --box 3") == 1 &&
+                      strstr(shell_output, "is damaged"),
+                  "%.500s", shell_output);
+}
+END_TEST
+
 /* Frames 0 and 5 are negatives, in which the detector therefore misses the face. */
 START_TEST(a_face_that_is_missed_for_a_frame_stays_hidden)
 {
@@ -178,6 +192,7 @@ void add_command_video_suite(void)
     add_test(ON_BOTH, a_change_of_size_is_fitted_to_the_first, 1);
     add_test(ON_CPU, codec_and_quality_can_be_chosen, 1);
     add_test(ON_CPU, a_cut_video_is_an_error_in_every_container, 7);
+    add_test(ON_CPU, damage_is_an_error_but_not_at_a_broadcasts_start, 2);
     add_test(ON_BOTH, a_face_that_is_missed_for_a_frame_stays_hidden, 1);
     add_test(ON_GPU, a_gpu_gives_the_cpus_frames, 3);
 }

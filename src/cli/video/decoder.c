@@ -29,6 +29,7 @@ bool decoder_open(decoder *video, const demuxer *input, int device, int held)
     int error = avcodec_parameters_to_context(video->codec, stream->codecpar);
     video->codec->pkt_timebase = stream->time_base;
     video->codec->thread_count = 0;
+    video->codec->opaque = (void *)&video->patched_frames;
     if (input->from->is_camera) /* each thread with a frame of its own adds that to the delay */
         video->codec->thread_type = FF_THREAD_SLICE;
     offer_nvdec(video->codec, device, held);
@@ -38,12 +39,16 @@ bool decoder_open(decoder *video, const demuxer *input, int device, int held)
 }
 
 /* A broadcast's recording begins with frames that refer to earlier ones. */
+static bool may_lack_its_start(const decoder *video)
+{
+    return !video->frames && video->input->file->iformat->flags & AVFMT_TS_DISCONT;
+}
+
 static int count_damage(decoder *video, int error)
 {
     if (error >= 0 || error == AVERROR(EAGAIN) || error == AVERROR_EOF || error == AVERROR(ENOMEM))
         return error;
-    video->damaged_frames +=
-        video->frames > 0 || !(video->input->file->iformat->flags & AVFMT_TS_DISCONT);
+    video->damaged_frames += !may_lack_its_start(video);
     return 0;
 }
 
@@ -97,6 +102,8 @@ int decoder_receive(decoder *video, AVFrame *frame)
         AV_TRY(count_damage(video, error));
     if (frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT)
         count_damage(video, AVERROR_INVALIDDATA);
+    if (may_lack_its_start(video))
+        video->patched_frames = 0;
     frame->pts = frame->best_effort_timestamp;
     if (!video->frames && frame->pts == AV_NOPTS_VALUE)
         frame->pts = 0;

@@ -13,6 +13,7 @@ typedef struct decoder {
     AVFrame *look; /* the first frame's colour description and stored format, without pixels */
     int64_t last_time, period;
     long frames, damaged_frames;
+    atomic_long patched_frames; /* may be among the damaged ones */
 } decoder;
 
 /* Close it even if this fails. The caller holds at most `held` frames at a time. */

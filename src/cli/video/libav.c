@@ -1,16 +1,21 @@
 #include "cli/video/libav.h"
 
 #include <libavdevice/avdevice.h>
+#include <stdatomic.h>
 
 static thread_local char logged[256];
 
 static void keep_errors(void *object, int level, const char *format, va_list values)
 {
+    const AVClass *const kind = object ? *(const AVClass **)object : nullptr;
+    if (kind == avcodec_get_class() && ((AVCodecContext *)object)->opaque &&
+        g_str_has_prefix(format, "concealing"))
+        ++*(atomic_long *)((AVCodecContext *)object)->opaque;
     if ((level & 0xFF) > AV_LOG_ERROR)
         return;
     vsnprintf(logged, sizeof logged, format, values);
     g_strchomp(logged);
-    if (!object || *(const AVClass **)object != avformat_get_class())
+    if (kind != avformat_get_class())
         return;
     const AVFormatContext *const demuxer = object;
     if (demuxer->opaque && demuxer->pb && demuxer->pb->eof_reached)
@@ -32,8 +37,9 @@ bool libav_succeeded(int error, const char *verb, const char *name)
 {
     if (error >= 0)
         return true;
-    /* These two codes say little. Other messages may hold a URL with its password. */
-    const bool vague = error == AVERROR(EINVAL) || error == AVERROR_EXTERNAL;
+    /* These codes say little. Other messages may hold a URL with its password. */
+    const bool vague =
+        error == AVERROR(EINVAL) || error == AVERROR(EIO) || error == AVERROR_EXTERNAL;
     return complain("cannot %s %s: %s", verb, name,
                     vague && *logged && !strstr(logged, "://") ? logged : av_err2str(error));
 }

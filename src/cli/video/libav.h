@@ -26,7 +26,8 @@
 #endif
 
 /* Registers the devices, and takes over the log. A demuxer whose `opaque` points to a bool has that
- * set if it reports an error at the end of its file. */
+ * set if it reports an error at the end of its file. A decoder whose `opaque` points to an
+ * atomic_long counts there the frames that it patches up: its threads may flag them too late. */
 void libav_start(void);
 
 /* Complains of an error as "cannot VERB NAME", with the reason that this thread last logged. */

@@ -274,7 +274,7 @@ static void run_threads(pipeline *line)
 static bool is_worth_keeping(const pipeline *line)
 {
     const char *const name = line->input.from->name;
-    const long damaged = line->decoding.damaged_frames;
+    const long damaged = MAX(line->decoding.damaged_frames, line->decoding.patched_frames);
     if (line->dropped)
         complain("%s: dropped %ld late frames of %ld", name, (long)line->dropped,
                  line->next_number);
