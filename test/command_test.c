@@ -88,19 +88,20 @@ START_TEST(filter_writes_opencvs_result)
 }
 END_TEST
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 static const char *const pasted_kernels[] = {
     "0,-1,0,\n-1,5.5,-1,\n0,-1,0,\n",
     "\xEF\xBB\xBF,,,\r\n,0,-1,0\r\n,-1,5.5,-1\r\n,0,-1,0\r\n,,,\r\n",
     "\"0\",\"-1\",\"0\"\n\"-1\",\"5,5\",\"-1\"\n\"0\",\"-1\",\"0\"",
     "sep=;\n0;-1;0\n-1;5,5;-1\n0;-1;0\n",
     "0;-1;0;\r\n-1;5.5;-1;\r\n0;-1;0;\r\n",
-    "0\t\xE2\x88\x92"
-    "1\t0\n-1\t5,5\t-1\n0\t-1\t0",
+    "0\t\u22121\t0\n-1\t5,5\t-1\n0\t-1\t0",
     "[[ 0.  -1.   0. ]\n [-1.   5.5\n  -1. ]\n [ 0.  -1.   0. ]]",
     "array([[ 0. , -1. ,  0. ],\n       [-1. ,  5.5, -1. ],\n       [ 0. , -1. ,  0. ]], "
     "dtype=float32)",
     "[[0, -1, 0], [-1, 5.5e+00, -1], [0, -1, 0]]",
     "[0, -1, 0;\n -1, 5.5, -1;\n 0, -1, 0]"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 START_TEST(a_pasted_kernel_is_the_typed_one)
 {

@@ -49,6 +49,7 @@ CVG_INLINE void find_terms(piece at, int spacing, int across, float terms[3][PIE
                 &matrix, colour, load(at, u, spacing * i), load(at, v, spacing * i + spacing - 1));
 }
 
+// NOLINTBEGIN(clang-analyzer-core.CallAndMessage): every pixel has its terms
 CVG_INLINE void make_bgr(piece at)
 {
     const cvg_yuv_plan *const plan = at.plan;
@@ -66,11 +67,11 @@ CVG_INLINE void make_bgr(piece at)
         CVG_INDEPENDENT_STEPS
         for (ptrdiff_t x = 0; x < at.width; x++)
             for (int colour = 0; colour < 3; colour++)
-                // NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every pixel has its terms
                 store(at, bgr, 3 * x + colour,
                       cvg_colour_by_matrix(&matrix, load(at, luma, x), terms[colour][x]));
     }
 }
+// NOLINTEND(clang-analyzer-core.CallAndMessage)
 
 /* Writes the luma, and leaves each column's sum over two rows. A single row is taken twice. */
 CVG_INLINE void make_luma(piece at, int sums[3][PIECE])

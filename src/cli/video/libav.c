@@ -8,14 +8,14 @@ static thread_local char logged[256];
 static void keep_errors(void *object, int level, const char *format, va_list values)
 {
     const AVClass *const kind = object ? *(const AVClass **)object : nullptr;
-    if (kind == avcodec_get_class() && ((AVCodecContext *)object)->opaque &&
+    if (kind && kind == avcodec_get_class() && ((AVCodecContext *)object)->opaque &&
         g_str_has_prefix(format, "concealing"))
         ++*(atomic_long *)((AVCodecContext *)object)->opaque;
     if ((level & 0xFF) > AV_LOG_ERROR)
         return;
     vsnprintf(logged, sizeof logged, format, values);
     g_strchomp(logged);
-    if (kind != avformat_get_class())
+    if (!kind || kind != avformat_get_class())
         return;
     const AVFormatContext *const demuxer = object;
     if (demuxer->opaque && demuxer->pb && demuxer->pb->eof_reached)
