@@ -88,7 +88,7 @@ START_TEST(filter_writes_opencvs_result)
 }
 END_TEST
 
-// NOLINTBEGIN(bugprone-suspicious-missing-comma)
+// NOLINTBEGIN(bugprone-suspicious-missing-comma,clang-diagnostic-string-concatenation)
 static const char *const pasted_kernels[] = {
     "0,-1,0,\n-1,5.5,-1,\n0,-1,0,\n",
     "\xEF\xBB\xBF,,,\r\n,0,-1,0\r\n,-1,5.5,-1\r\n,0,-1,0\r\n,,,\r\n",
@@ -101,7 +101,7 @@ static const char *const pasted_kernels[] = {
     "dtype=float32)",
     "[[0, -1, 0], [-1, 5.5e+00, -1], [0, -1, 0]]",
     "[0, -1, 0;\n -1, 5.5, -1;\n 0, -1, 0]"};
-// NOLINTEND(bugprone-suspicious-missing-comma)
+// NOLINTEND(bugprone-suspicious-missing-comma,clang-diagnostic-string-concatenation)
 
 START_TEST(a_pasted_kernel_is_the_typed_one)
 {
