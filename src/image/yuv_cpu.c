@@ -6,8 +6,14 @@
 
 constexpr int PIECE = 512;
 
+typedef struct workspace {
+    float terms[3][PIECE];
+    int columns[3][PIECE], sums[3][PIECE];
+} workspace;
+
 typedef struct piece {
     const cvg_yuv_plan *plan;
+    workspace *room;
     int x, y, width; /* in pixels */
     bool deep;       /* a constant, once this is inlined */
 } piece;
@@ -49,12 +55,11 @@ CVG_INLINE void find_terms(piece at, int spacing, int across, float terms[3][PIE
                 &matrix, colour, load(at, u, spacing * i), load(at, v, spacing * i + spacing - 1));
 }
 
-// NOLINTBEGIN(clang-analyzer-core.CallAndMessage): every pixel has its terms
 CVG_INLINE void make_bgr(piece at)
 {
     const cvg_yuv_plan *const plan = at.plan;
     const cvg_colour_matrix matrix = plan->matrix;
-    float terms[3][PIECE];
+    float (*const terms)[PIECE] = at.room->terms;
     if (plan->shared.width == 1)
         find_terms(at, plan->chroma[0].channels, 1, terms);
     else if (plan->chroma[1].data)
@@ -71,7 +76,6 @@ CVG_INLINE void make_bgr(piece at)
                       cvg_colour_by_matrix(&matrix, load(at, luma, x), terms[colour][x]));
     }
 }
-// NOLINTEND(clang-analyzer-core.CallAndMessage)
 
 /* Writes the luma, and leaves each column's sum over two rows. A single row is taken twice. */
 CVG_INLINE void make_luma(piece at, int sums[3][PIECE])
@@ -99,8 +103,8 @@ CVG_INLINE void make_planes(piece at)
     const cvg_yuv_plan *const plan = at.plan;
     const cvg_colour_matrix matrix = plan->matrix;
     const ptrdiff_t samples = cvg_ceil_div(at.width, plan->shared.width);
-    int columns[3][PIECE];
-    int sums[3][PIECE];
+    int (*const columns)[PIECE] = at.room->columns;
+    int (*const sums)[PIECE] = at.room->sums;
     make_luma(at, columns);
     for (int channel = 0; channel < 3; channel++) {
         int *const column = columns[channel];
@@ -142,7 +146,7 @@ CVG_INLINE void convert_piece(piece at)
         make_planes(at);
 }
 
-CVG_ALSO_AVX2 static void convert_run(void *context, int index, void *)
+CVG_ALSO_AVX2 static void convert_run(void *context, int index, void *room)
 {
     const cvg_yuv_plan *const plan = context;
     const int first = index * rows_in_a_run(plan);
@@ -151,9 +155,9 @@ CVG_ALSO_AVX2 static void convert_run(void *context, int index, void *)
         for (int x = 0; x < plan->bgr.cols; x += PIECE) {
             const int width = cvg_min(PIECE, plan->bgr.cols - x);
             if (plan->bgr.depth == CVG_8U)
-                convert_piece((piece){plan, x, y, width, .deep = false});
+                convert_piece((piece){plan, room, x, y, width, .deep = false});
             else
-                convert_piece((piece){plan, x, y, width, .deep = true});
+                convert_piece((piece){plan, room, x, y, width, .deep = true});
         }
 }
 
@@ -161,6 +165,6 @@ cvg_status cvg_yuv_on_cpu(const void *given)
 {
     cvg_yuv_plan plan = *(const cvg_yuv_plan *)given;
     return cvg_from_opencv(cvg_opencv_parallel(cvg_ceil_div(plan.bgr.rows, rows_in_a_run(&plan)),
-                                               convert_run, &plan, 0),
+                                               convert_run, &plan, sizeof(workspace)),
                            "converting colour");
 }
