@@ -216,7 +216,8 @@ def test_large_frames(kind, mosaic, size):
 
 def test_constants_are_cv2s():
     names = [name for name in dir(cvgpu) if isinstance(getattr(cvgpu, name), int)]
-    names = [name for name in names if "2YUV_NV" not in name]  # cv2 writes no NV12 or NV21
+    # cv2 writes no NV12 or NV21, and has no choice of a video's matrix.
+    names = [name for name in names if "2YUV_NV" not in name and not name.startswith("BT")]
     assert len(names) > 30
     assert {name: getattr(cvgpu, name) for name in names} == {
         name: getattr(cv2, name) for name in names
