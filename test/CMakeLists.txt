@@ -57,7 +57,7 @@ endif()
 add_executable(cvgpu-tests main.c mat_test.c stream_test.c struct_test.c hog_test.c hog_window_test.c
                hog_file_test.c filter_test.c filter_sweep_test.c filter_extreme_test.c channels_test.c
                rank_test.c image_test.c cascade_test.c cascade_file_test.c haar_node_test.c
-               yuv_test.c batch_test.c interop_test.cpp)
+               yuv_test.c grouping_test.c batch_test.c interop_test.cpp)
 target_link_libraries(cvgpu-tests PRIVATE cvgpu-test-support Threads::Threads ZLIB::ZLIB)
 if(CVGPU_HAVE_CUDA)
     target_sources(cvgpu-tests PRIVATE cuda_test.cu)

@@ -19,6 +19,7 @@ static void add_suites(void)
     add_haar_node_suite();
     add_cascade_file_suite();
     add_cascade_suite();
+    add_grouping_suite();
     add_batch_suite();
 #ifdef WITH_CUDA_TESTS
     add_cuda_suite();

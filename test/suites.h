@@ -31,6 +31,7 @@ void add_channels_suite(void);
 void add_haar_node_suite(void);
 void add_cascade_file_suite(void);
 void add_cascade_suite(void);
+void add_grouping_suite(void);
 void add_batch_suite(void);
 void add_cuda_suite(void);
 void add_opencv_cuda_suite(void);

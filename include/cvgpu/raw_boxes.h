@@ -65,14 +65,20 @@ CVG_INLINE int cvg_raw_scaled(const cvg_raw_boxes *raw, double scale, int pixels
     return (int)(raw->in_doubles ? lrint(pixels * scale) : lrintf((float)pixels * (float)scale));
 }
 
+CVG_INLINE const cvg_raw_scale *cvg_raw_scale_of(const cvg_raw_boxes *raw, uint32_t window)
+{
+    const cvg_raw_scale *at = raw->scales;
+    for (int left = raw->scale_count; left > 1; left -= left / 2)
+        if (window >= at[left / 2].first_window)
+            at += left / 2;
+    return at;
+}
+
 /* Padding and rounding can leave it hanging over the frame's edges. */
 CVG_INLINE cvg_box cvg_raw_uncut_box(const cvg_raw_boxes *raw, uint32_t index)
 {
     const cvg_hit hit = raw->hits[index];
-    const cvg_raw_scale *at = raw->scales;
-    for (int left = raw->scale_count; left > 1; left -= left / 2)
-        if (hit.window >= at[left / 2].first_window)
-            at += left / 2;
+    const cvg_raw_scale *const at = cvg_raw_scale_of(raw, hit.window);
     const uint32_t in_scale = hit.window - at->first_window;
     const int x = (int)(in_scale % at->windows_a_row) * at->stride.width - raw->padding.width;
     const int y = (int)(in_scale / at->windows_a_row) * at->stride.height - raw->padding.height;

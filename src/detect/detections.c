@@ -155,6 +155,7 @@ cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_task *task
     detections->has_result = false;
     detections->rules = layout->detector->rules;
     detections->clip = clip_of(layout);
+    detections->most_words = cvg_max_size(detections->most_words, layout->scales->words);
     detections->scale_count = layout->scales->count;
     for (int i = 0; i < detections->scale_count; i++)
         ((cvg_raw_scale *)detections->scales.data)[i] = scale_of(layout, i);
@@ -211,4 +212,12 @@ cvg_raw_boxes cvg_detections_describe(const cvg_detections *detections, const cv
                            .window = detections->rules.window,
                            .padding = detections->rules.padding,
                            .clip = detections->clip};
+}
+
+cvg_raw_boxes cvg_detections_in_place(const cvg_detections *detections)
+{
+    return cvg_detections_describe(detections, CVG_HITS_OF((cvg_hit_list *)detections->list.data),
+                                   detections->context.device == CVG_DEVICE_CPU
+                                       ? &detections->scales
+                                       : &detections->gpu_scales);
 }

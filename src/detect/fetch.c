@@ -4,37 +4,57 @@
 
 #include "core/stream.h"
 #include "detect/group.h"
+#include "detect/nested.h"
 #include "detect/result.h"
 #include "detect/sort.h"
 
-static cvg_status hits_from_gpu(cvg_detections *detections, cvg_hit **hits, size_t *count)
+/* These three leave `*count` boxes in the result: windows, peaks or groups, all uncut. */
+
+static cvg_status boxes_of_hits(cvg_detections *detections, cvg_hit *hits,
+                                const double *least_height, size_t *count)
+{
+    CVG_TRY(cvg_buffer_reserve(&detections->boxes, (*count + 1) * sizeof(cvg_box)));
+    if (!*count)
+        return CVG_OK;
+    cvg_box *const boxes = detections->boxes.data;
+    const cvg_raw_boxes raw = cvg_detections_describe(detections, hits, &detections->scales);
+    cvg_sort_hits(hits, (cvg_hit *)boxes, *count);
+    for (uint32_t i = 0; i < *count; i++)
+        boxes[i] = cvg_raw_uncut_box(&raw, i);
+    if (least_height)
+        return cvg_find_peaks(&raw, *least_height, boxes, count, &detections->grouping);
+    if (detections->rules.min_neighbors > 0)
+        return cvg_group_boxes(boxes, count, &detections->rules, &detections->grouping);
+    return CVG_OK;
+}
+
+static cvg_status boxes_from_gpu(cvg_detections *detections, const double *least_height,
+                                 size_t *count)
 {
     CVG_TRY(cvg_detections_complete(detections));
     *count = detections->early->count;
-    *hits = CVG_HITS_OF(detections->early);
     if (*count <= CVG_EARLY_HITS)
-        return CVG_OK;
-    CVG_TRY(cvg_buffer_reserve(&detections->hits, *count * sizeof **hits));
-    *hits = detections->hits.data;
+        return boxes_of_hits(detections, CVG_HITS_OF(detections->early), least_height, count);
     cvg_stream *of_thread;
     CVG_TRY(cvg_stream_of_thread(detections->context.device, &of_thread));
-    void *const stream = of_thread->cuda;
-    const cvg_hit_list *const list = detections->list.data;
-    const int error = cvg_cuda_copy_bytes(CVG_HITS_OF(list), *hits, *count * sizeof **hits, stream);
-    return cvg_from_cuda(error ? error : cvg_cuda_stream_wait(stream), "copying detections");
+    if (!least_height && detections->rules.min_neighbors > 0)
+        return cvg_group_on_gpu(detections, of_thread->cuda, count);
+    CVG_TRY(cvg_buffer_reserve(&detections->hits, *count * sizeof(cvg_hit)));
+    CVG_TRY(cvg_read_from_gpu(cvg_detections_in_place(detections).hits, detections->hits.data,
+                              *count * sizeof(cvg_hit), of_thread->cuda));
+    return boxes_of_hits(detections, detections->hits.data, least_height, count);
 }
 
-static cvg_status hits_on_host(cvg_detections *detections, cvg_hit **hits, size_t *count)
+static cvg_status make_boxes(cvg_detections *detections, const double *least_height, size_t *count)
 {
     if (detections->context.device == CVG_DEVICE_CPU) {
         cvg_hit_list *const list = detections->list.data;
         *count = list->count;
-        *hits = CVG_HITS_OF(list);
-        return CVG_OK;
+        return boxes_of_hits(detections, CVG_HITS_OF(list), least_height, count);
     }
     bool entered;
     CVG_TRY(cvg_enter_context(&detections->context, "detections", &entered));
-    const cvg_status status = hits_from_gpu(detections, hits, count);
+    const cvg_status status = boxes_from_gpu(detections, least_height, count);
     cvg_leave(entered);
     return status;
 }
@@ -96,22 +116,14 @@ static cvg_status fetch(cvg_detections *detections, const double *least_height,
     CVG_REQUIRE(boxes);
     CVG_REQUIRE(count);
     CVG_TRY(cvg_detections_check_result(detections));
-    cvg_hit *hits;
     size_t found;
-    CVG_TRY(hits_on_host(detections, &hits, &found));
-    CVG_TRY(cvg_buffer_reserve(&detections->boxes, (found + 1) * sizeof(cvg_box)));
+    CVG_TRY(make_boxes(detections, least_height, &found));
     cvg_box *const result = detections->boxes.data;
     const cvg_box_rules *const rules = &detections->rules;
-    const cvg_raw_boxes raw = cvg_detections_describe(detections, hits, &detections->scales);
-    if (found) {
-        cvg_sort_hits(hits, (cvg_hit *)result, found);
-        for (uint32_t i = 0; i < found; i++)
-            result[i] = cvg_raw_uncut_box(&raw, i);
-        if (least_height)
-            CVG_TRY(cvg_find_peaks(&raw, *least_height, result, &found, &detections->grouping));
-        else if (rules->min_neighbors > 0)
-            CVG_TRY(cvg_group_boxes(result, &found, rules, &detections->grouping));
-    }
+    if (found && !least_height && rules->min_neighbors > 0)
+        CVG_TRY(cvg_drop_nested(result, &found, CVG_GROUP_EPS, result->rect.height,
+                                &detections->grouping));
+    const cvg_raw_boxes raw = cvg_detections_in_place(detections);
     *count = 0;
     for (size_t i = 0; i < found; i++) {
         const cvg_box box = cvg_raw_cut(&raw, result[i]);

@@ -1,17 +1,9 @@
-/* Grouping. Two windows are linked if each edge of one is near that edge of the other, and a group
- * is a connected set. Windows come in sorted rows of one size, and a row falls into runs of linked
+/* Grouping on the CPU. Windows come in sorted rows of one size, and a row falls into runs of linked
  * neighbours. So instead of trying all pairs, this walks along the runs of each pair of rows that
  * are near in size and height. */
 #include "detect/group.h"
 
-#include <math.h>
-
-#include "core/arithmetic.h"
 #include "core/status.h"
-#include "detect/nested.h"
-
-/* cv::groupRectangles' eps: the share of a box's size by which another's edges may differ. */
-constexpr double EPS = 0.2;
 
 typedef struct run {
     int first;       /* window */
@@ -33,14 +25,10 @@ typedef struct windows {
     int run_count, scale_count;
 } windows;
 
-/* How far another window's near edge may lie from this one's, on one axis. */
-typedef struct span {
-    int low, high;
-} span;
-
-static int reach_of(const cvg_rect *smaller)
+static cvg_link link_of(const cvg_rect *small, const cvg_rect *large)
 {
-    return (int)(EPS * (smaller->width + smaller->height) * 0.5);
+    return cvg_link_of((cvg_size){small->width, small->height},
+                       (cvg_size){large->width, large->height});
 }
 
 static int find_root(run *runs, int index)
@@ -52,7 +40,7 @@ static int find_root(run *runs, int index)
 
 /* Moves two windows along their runs until they are linked. What it passes is too far left for any
  * later run too. */
-static bool find_link(const cvg_box *boxes, const run *a, const run *b, span across, int at[2])
+static bool find_link(const cvg_box *boxes, const run *a, const run *b, cvg_span across, int at[2])
 {
     at[0] = cvg_max(at[0], a->first);
     at[1] = cvg_max(at[1], b->first);
@@ -67,7 +55,7 @@ static bool find_link(const cvg_box *boxes, const run *a, const run *b, span acr
 
 /* The gap between two runs of a row is wider than the reach, so of a pair of runs, the one that
  * ends first has no later partner. */
-static void link_rows(const windows *all, const row *one, const row *other, span across)
+static void link_rows(const windows *all, const row *one, const row *other, cvg_span across)
 {
     run *const runs = all->runs;
     int at[2] = {};
@@ -93,22 +81,18 @@ static const cvg_rect *first_of_scale(const windows *all, int scale)
 /* False if the second scale is too large, and so every later one. */
 static bool link_scales(const windows *all, int scale, int other)
 {
-    const cvg_rect *const small = first_of_scale(all, scale);
-    const cvg_rect *const large = first_of_scale(all, other);
-    const int reach = reach_of(small);
-    const span across = {-reach, reach - (large->width - small->width)};
-    const span down = {-reach, reach - (large->height - small->height)};
-    if (across.low > across.high || down.low > down.high)
+    const cvg_link link = link_of(first_of_scale(all, scale), first_of_scale(all, other));
+    if (cvg_link_is_empty(link))
         return false;
 
     const row *const end = all->rows + all->scales[other + 1];
     const row *low = all->rows + all->scales[other];
     for (const row *one = all->rows + all->scales[scale]; one < all->rows + all->scales[scale + 1];
          one++) {
-        while (low < end && (low <= one || low->y < one->y + down.low))
+        while (low < end && (low <= one || low->y < one->y + link.down.low))
             low++;
-        for (const row *near = low; near < end && near->y <= one->y + down.high; near++)
-            link_rows(all, one, near, across);
+        for (const row *near = low; near < end && near->y <= one->y + link.down.high; near++)
+            link_rows(all, one, near, link.across);
     }
     return true;
 }
@@ -127,7 +111,7 @@ static void find_runs(windows *all, int count)
             all->scales[all->scale_count++] = row_count;
         if (new_row)
             all->rows[row_count++] = (row){all->run_count, rect->y};
-        if (new_row || rect->x - before->x > reach_of(rect)) {
+        if (new_row || rect->x - before->x > link_of(rect, rect).across.high) {
             all->runs[all->run_count] = (run){i, rect->x, rect->x, all->run_count};
             all->run_count++;
         }
@@ -138,26 +122,13 @@ static void find_runs(windows *all, int count)
     all->scales[all->scale_count] = row_count;
 }
 
-/* OpenCV multiplies by a reciprocal, which is not the same as dividing. */
-static int mean(const cvg_box_rules *rules, int64_t sum, int count)
-{
-    return (int)(rules->in_doubles ? lrint((double)sum * (1.0 / count))
-                                   : lrintf((float)sum * (1.0F / (float)count)));
-}
-
 size_t cvg_average_groups(const cvg_group_sum *sums, int count, const cvg_box_rules *rules,
                           cvg_box *boxes)
 {
     size_t groups = 0;
-    for (const cvg_group_sum *sum = sums; sum < sums + count; sum++) {
-        const int size = sum->count;
-        if (size > rules->min_neighbors)
-            boxes[groups++] =
-                (cvg_box){{mean(rules, sum->x, size), mean(rules, sum->y, size),
-                           mean(rules, sum->width, size), mean(rules, sum->height, size)},
-                          size,
-                          sum->score};
-    }
+    for (const cvg_group_sum *sum = sums; sum < sums + count; sum++)
+        if (sum->count > rules->min_neighbors)
+            boxes[groups++] = cvg_box_of_group(sum, rules->in_doubles);
     return groups;
 }
 
@@ -190,5 +161,5 @@ cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_box_rules *r
                 break;
     sum_groups(&all, sums);
     *count = cvg_average_groups(sums, all.run_count, rules, boxes);
-    return cvg_drop_nested(boxes, count, EPS, boxes->rect.height, scratch);
+    return CVG_OK;
 }

@@ -4,21 +4,16 @@
 
 #include "core/buffer.h"
 #include "detect/detections.h"
+#include "detect/links.h"
 
-/* Replaces windows by the boxes of cv::groupRectangles with eps 0.2. There is at least one window,
- * and they come scale by scale from the smallest, each scale row by row. */
+/* Replaces windows by the boxes of their groups, nested ones too. There is at least one window, and
+ * they come scale by scale from the smallest, each scale row by row. */
 cvg_status cvg_group_boxes(cvg_box *boxes, size_t *count, const cvg_box_rules *rules,
                            cvg_buffer *scratch);
 
 /* By mean shift instead, from `*count` hits in that order. */
 cvg_status cvg_find_peaks(const cvg_raw_boxes *raw, double least_height, cvg_box *boxes,
                           size_t *count, cvg_buffer *scratch);
-
-typedef struct cvg_group_sum {
-    int64_t x, y, width, height;
-    int count;
-    float score;
-} cvg_group_sum;
 
 static inline void cvg_add_to_group(cvg_group_sum *sum, const cvg_box *box)
 {

@@ -9,6 +9,18 @@ cvg_status cvg_detections_wait(const cvg_detections *detections)
     return cvg_from_cuda(cvg_cuda_event_wait(detections->done), "waiting for a detection");
 }
 
+int cvg_detections_store_scales(const cvg_detections *detections, void *cuda)
+{
+    return cvg_cuda_store(detections->scales.data, detections->gpu_scales.data,
+                          detections->scale_count * sizeof(cvg_raw_scale), cuda);
+}
+
+cvg_status cvg_read_from_gpu(const void *from, void *to, size_t bytes, void *cuda)
+{
+    const int error = cvg_cuda_copy_bytes(from, to, bytes, cuda);
+    return cvg_from_cuda(error ? error : cvg_cuda_stream_wait(cuda), "copying detections");
+}
+
 void cvg_detections_free_list(cvg_detections *detections)
 {
     bool entered;
@@ -20,6 +32,7 @@ void cvg_detections_free_list(cvg_detections *detections)
     cvg_pinned_give_back(&detections->context, CVG_EARLY_BYTES, detections->early);
     cvg_buffer_release(&detections->list);
     cvg_buffer_release(&detections->gpu_scales);
+    cvg_buffer_release(&detections->gpu_grouping);
     detections->done = nullptr;
     detections->early = nullptr;
     detections->room = 0;

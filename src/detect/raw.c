@@ -15,14 +15,6 @@ static cvg_detections *detections_of(const cvg_task *task)
     return ((const raw_arguments *)task->arguments)->detections;
 }
 
-static cvg_raw_boxes describe(const cvg_detections *detections)
-{
-    return cvg_detections_describe(detections, CVG_HITS_OF((cvg_hit_list *)detections->list.data),
-                                   detections->context.device == CVG_DEVICE_CPU
-                                       ? &detections->scales
-                                       : &detections->gpu_scales);
-}
-
 static cvg_status plan(cvg_task *task)
 {
     const cvg_detections *const detections = detections_of(task);
@@ -46,7 +38,8 @@ static cvg_status make_room_for_every_window(const cvg_task *task)
 
 static cvg_status write_rows(const cvg_task *task)
 {
-    const cvg_raw_rows rows = {describe(detections_of(task)), task->outputs[0], task->outputs[1]};
+    const cvg_raw_rows rows = {cvg_detections_in_place(detections_of(task)), task->outputs[0],
+                               task->outputs[1]};
     if (task->on_gpu)
         return cvg_from_cuda(cvg_launch_raw_rows(&rows, task->cuda), "copying raw boxes");
     for (int row = 0; row < rows.rows.rows; row++)
@@ -59,9 +52,7 @@ static cvg_status run(const cvg_task *task)
     cvg_detections *const detections = detections_of(task);
     if (task->on_gpu) {
         CVG_TRY(cvg_detections_follow(detections, task));
-        CVG_TRY(cvg_from_cuda(cvg_cuda_store(detections->scales.data, detections->gpu_scales.data,
-                                             detections->scale_count * sizeof(cvg_raw_scale),
-                                             task->cuda),
+        CVG_TRY(cvg_from_cuda(cvg_detections_store_scales(detections, task->cuda),
                               "describing raw boxes"));
     }
     if (((const raw_arguments *)task->arguments)->rows)
@@ -111,7 +102,7 @@ cvg_status cvg_detections_query_raw(cvg_detections *detections, cvg_raw_boxes *r
     CVG_TRY(run_on_result((raw_arguments){detections, 0}, nullptr, stream));
     if (cvg_mode_of(stream) != CVG_STREAM_RUN)
         return CVG_OK;
-    const cvg_raw_boxes ours = describe(detections);
+    const cvg_raw_boxes ours = cvg_detections_in_place(detections);
     return cvg_fill_struct("raw", raw, &ours);
 }
 

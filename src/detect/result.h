@@ -11,7 +11,8 @@
 #include "core/buffer.h"
 #include "detect/driver.h"
 
-/* This many hits come to the host with their count. More need a second copy, at the fetch. */
+/* This many hits come to the host with their count. If there are more, the fetch groups them on
+ * the GPU, or makes a second copy. */
 constexpr size_t CVG_EARLY_HITS = 4096;
 constexpr size_t CVG_EARLY_BYTES = sizeof(cvg_hit_list) + CVG_EARLY_HITS * sizeof(cvg_hit);
 
@@ -32,12 +33,13 @@ struct cvg_detections {
     size_t room;         /* for hits, in the list */
     size_t least_room;   /* that it keeps from now on, if there are as many windows */
     size_t most_windows; /* of the scans that it has been made ready for */
+    size_t most_words;   /* in the bitmap of windows, of the scans that it has had */
 
     cvg_box_rules rules;
     cvg_size clip; /* as in cvg_raw_boxes */
     int scale_count;
 
-    cvg_buffer list, gpu_scales;
+    cvg_buffer list, gpu_scales, gpu_grouping;
     cvg_hit_list *early;                      /* a pinned block */
     cvg_buffer scales, hits, boxes, grouping; /* on the host */
     cvg_rescan rescan;
@@ -48,11 +50,16 @@ struct cvg_detections {
 cvg_status cvg_detections_check_result(const cvg_detections *detections);
 cvg_raw_boxes cvg_detections_describe(const cvg_detections *detections, const cvg_hit *hits,
                                       const cvg_buffer *scales);
+/* In the memory of the device that scanned. A GPU's scales have to be stored first. */
+cvg_raw_boxes cvg_detections_in_place(const cvg_detections *detections);
 
 /* hit_list.c. All but the first are for a GPU, inside the result's context. */
 
 void cvg_detections_free_list(cvg_detections *detections);
 cvg_status cvg_detections_wait(const cvg_detections *detections);
+int cvg_detections_store_scales(const cvg_detections *detections, void *cuda);
+/* Waits. */
+cvg_status cvg_read_from_gpu(const void *from, void *to, size_t bytes, void *cuda);
 
 /* Before and after the task's work on the list. */
 cvg_status cvg_detections_follow(cvg_detections *detections, const cvg_task *task);
@@ -63,6 +70,11 @@ cvg_status cvg_detections_mark_done(const cvg_detections *detections, const cvg_
 cvg_status cvg_detections_grow_in_turn(cvg_detections *detections, const cvg_task *task,
                                        size_t room);
 cvg_status cvg_detections_grow_now(cvg_detections *detections, size_t room);
+
+/* gpu_groups.c */
+
+/* As cvg_group_boxes, from a complete scan into the result's boxes. */
+cvg_status cvg_group_on_gpu(cvg_detections *detections, void *cuda, size_t *count);
 
 /* rescan.c */
 

@@ -50,17 +50,35 @@ static frame plan_frame(camera *source, results *spare)
     return planned;
 }
 
+static void check_result(frame *played, long number, cvg_stream *stream)
+{
+    const job *const opened = &played->source->opened;
+    EXPECT(digest_of(opened, &played->out, stream) == played->digest,
+           "frame %ld, %s on %dx%d: the result differs", number, opened->name, played->input.cols,
+           played->input.rows);
+}
+
+/* A fetch's buffers grow with the hits, but a call's only with the frame. */
+static void warm_up(frame *frames, int count, cvg_stream *stream)
+{
+    for (frame *next = frames; next < frames + count; next++) {
+        const usage before = usage_now();
+        run_job(&next->source->opened, &next->input, &next->out, stream);
+        for (int kind = PINNED_MEMORY; kind < RESOURCES; kind++)
+            EXPECT(usage_now().allocations[kind] == before.allocations[kind],
+                   "a frame smaller than the largest allocated: %s", resource_names[kind]);
+        check_result(next, next - frames, stream);
+    }
+}
+
 /* All boxes are fetched, and the mats of one frame in `check_every`. */
 static void play(frame *frames, int count, long total, int check_every, cvg_stream *stream)
 {
     for (long number = 0; number < total; number++) {
         frame *const next = &frames[number % count];
-        const job *const opened = &next->source->opened;
-        run_job(opened, &next->input, &next->out, stream);
-        if (opened->lists || number % check_every == 0)
-            EXPECT(digest_of(opened, &next->out, stream) == next->digest,
-                   "frame %ld, %s on %dx%d: the result differs", number, opened->name,
-                   next->input.cols, next->input.rows);
+        run_job(&next->source->opened, &next->input, &next->out, stream);
+        if (next->source->opened.lists || number % check_every == 0)
+            check_result(next, number, stream);
     }
     EXPECT_OK("the soak", cvg_stream_wait(stream));
 }
@@ -88,8 +106,7 @@ static void soak(frame *frames, int count, cvg_stream *stream)
 {
     const bool on_gpu = test_device != CVG_DEVICE_CPU;
     const long total = on_gpu ? FRAMES_ON_A_GPU : 2 * count;
-    const usage after_largest = usage_now();
-    play(frames, count, count, 1, stream); /* a fetch's buffers grow with the boxes */
+    warm_up(frames, count, stream);
     const usage warm = usage_now();
     const footprint start = footprint_now();
     play(frames, count, total, on_gpu ? 61 : 1, stream);
@@ -98,8 +115,8 @@ static void soak(frame *frames, int count, cvg_stream *stream)
     const char *const leaked = changed_holding(&warm);
     EXPECT(!leaked, "more or less is held than after the warm-up: %s", leaked);
     for (int kind = PINNED_MEMORY; kind < RESOURCES; kind++)
-        EXPECT(usage_now().allocations[kind] == after_largest.allocations[kind],
-               "a frame smaller than the largest allocated: %s", resource_names[kind]);
+        EXPECT(usage_now().allocations[kind] == warm.allocations[kind],
+               "a frame that had been seen allocated: %s", resource_names[kind]);
     const footprint growth = {end.heap - start.heap, end.resident - start.resident,
                               .device = end.device - start.device};
     printf(
