@@ -5,9 +5,9 @@
 
 constexpr int THREADS = 128, PIXELS = 8;
 
-/* Where a thread's run begins, and how many of its pixels are in the frame. */
+/* Where a thread's run begins, and how many of its pixels and rows are in the frame. */
 struct run_position {
-    int x, y, valid;
+    int x, y, valid, rows;
 };
 
 static __host__ __device__ int blocks_across(const cvg_yuv_plan &plan)
@@ -21,13 +21,14 @@ static __device__ run_position find_run(const cvg_yuv_plan &plan)
     const int x = (blockIdx.x % across * WARP + threadIdx.x % WARP) * PIXELS;
     const int y =
         (blockIdx.x / across * (THREADS / WARP) + threadIdx.x / WARP) * plan.shared.height;
-    return {x, y, y < plan.bgr.rows ? min(plan.bgr.cols - x, PIXELS) : 0};
+    return {x, y, y < plan.bgr.rows ? min(plan.bgr.cols - x, PIXELS) : 0,
+            min(plan.shared.height, plan.bgr.rows - y)};
 }
 
 template <typename Value>
 static __device__ Value *values_at(const cvg_mat &mat, int x, int y)
 {
-    return (Value *)((char *)mat.data + y * mat.step) + x * mat.channels;
+    return (Value *)cvg_mat_at(&mat, 0, y) + x * mat.channels;
 }
 
 template <typename Value, int ACROSS>
@@ -68,15 +69,14 @@ static __global__ __launch_bounds__(THREADS) void make_bgr(const cvg_yuv_plan pl
     await_earlier_work();
     if (at.valid <= 0)
         return;
-    const int rows = min(plan.shared.height, plan.bgr.rows - at.y);
     chroma_run<Value, ACROSS> chroma;
     value_run<Value, PIXELS> luma[2];
     chroma.visit(plan, at, [](auto &run, const Value *from, int valid) { run.read(from, valid); });
     luma[0].read(values_at<Value>(plan.luma, at.x, at.y), at.valid);
-    luma[1].read(values_at<Value>(plan.luma, at.x, at.y + rows - 1), at.valid);
+    luma[1].read(values_at<Value>(plan.luma, at.x, at.y + at.rows - 1), at.valid);
 #pragma unroll
     for (int row = 0; row < 2; row++) {
-        if (row == rows)
+        if (row == at.rows)
             break;
         value_run<Value, 3 * PIXELS> bgr;
 #pragma unroll
@@ -97,12 +97,11 @@ static __global__ __launch_bounds__(THREADS) void make_planes(const cvg_yuv_plan
     await_earlier_work();
     if (at.valid <= 0)
         return;
-    const int rows = min(plan.shared.height, plan.bgr.rows - at.y);
     value_run<Value, 3 * PIXELS> bgr[2]; /* a single row is taken twice */
     value_run<Value, PIXELS> luma[2];
     chroma_run<Value, ACROSS> chroma;
     bgr[0].read(values_at<Value>(plan.bgr, at.x, at.y), 3 * at.valid);
-    bgr[1].read(values_at<Value>(plan.bgr, at.x, at.y + rows - 1), 3 * at.valid);
+    bgr[1].read(values_at<Value>(plan.bgr, at.x, at.y + at.rows - 1), 3 * at.valid);
 #pragma unroll
     for (int sample = 0; sample < chroma.SAMPLES; sample++) {
         cvg_bgr sum = {};
@@ -120,7 +119,7 @@ static __global__ __launch_bounds__(THREADS) void make_planes(const cvg_yuv_plan
         chroma.set(1, sample, cvg_yuv_by_matrix(&plan.matrix, 2, sum));
     }
     luma[0].write(values_at<Value>(plan.luma, at.x, at.y), at.valid);
-    if (rows == 2)
+    if (at.rows == 2)
         luma[1].write(values_at<Value>(plan.luma, at.x, at.y + 1), at.valid);
     chroma.visit(plan, at, [](auto &run, Value *to, int valid) { run.write(to, valid); });
 }

@@ -9,7 +9,7 @@ static void ignore_warning(const char *, GLogLevelFlags, const char *, void *)
 {
 }
 
-/* Starting loads libvips's modules, which a video has no need of. */
+/* Starting loads libvips's modules, which a camera or a stream has no need of. */
 static void start_libvips(void)
 {
     static bool started;
@@ -46,7 +46,7 @@ VipsBandFormat band_format_of(cvg_depth depth)
                                     VIPS_FORMAT_DOUBLE}[depth];
 }
 
-static const char *find_loader(const source *from)
+const char *libvips_loader(const source *from)
 {
     start_libvips();
     g_autoptr(vips_source) bytes = vips_source_new_from_memory(from->head->data, from->head->len);
@@ -62,7 +62,7 @@ static bool is_known_by_name(const source *from)
 
 bool libvips_knows(const source *from)
 {
-    return find_loader(from) || is_known_by_name(from);
+    return libvips_loader(from) || is_known_by_name(from);
 }
 
 /* Reads only the header. ImageMagick has the formats that libvips lacks, such as BMP. */
@@ -70,7 +70,7 @@ static VipsImage *load(const source *from, const char *which_pages)
 {
     g_autoptr(vips_source) bytes = vips_source_new_from_memory(from->head->data, from->head->len);
     VipsImage *image = nullptr;
-    if (find_loader(from))
+    if (from->loader)
         return vips_image_new_from_source(bytes, which_pages, "fail_on", VIPS_FAIL_ON_ERROR,
                                           "memory", true, NULL);
     g_autofree char *with_coder =
@@ -86,11 +86,11 @@ static VipsImage *load(const source *from, const char *which_pages)
 
 int picture_pages(const source *from)
 {
-    g_autoptr(vips_image) image = load(from, "");
-    const char *const loader = find_loader(from);
     /* To others, a page is a reduced size. */
-    const bool has_pages = loader && g_regex_match_simple("Tiff|Webp|Heif|gif", loader, 0, 0);
-    return image && has_pages ? vips_image_get_n_pages(image) : 1;
+    if (!from->loader || !g_regex_match_simple("Tiff|Webp|Heif|gif", from->loader, 0, 0))
+        return 1;
+    g_autoptr(vips_image) image = load(from, "");
+    return image ? vips_image_get_n_pages(image) : 1;
 }
 
 static bool fits(const source *from, const VipsImage *image)
@@ -104,7 +104,7 @@ static bool fits(const source *from, const VipsImage *image)
 static bool load_page(picture_reader *reader, int page, int pages, VipsImage **image)
 {
     const source *const from = reader->from;
-    if (pages == 1 || !strstr(find_loader(from), "Webp")) {
+    if (pages == 1 || !strstr(from->loader, "Webp")) {
         g_autofree char *which = pages > 1 ? g_strdup_printf("page=%d", page) : g_strdup("");
         *image = load(from, which);
         return libvips_succeeded(!*image, "read", from->name) && fits(from, *image);

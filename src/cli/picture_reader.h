@@ -12,6 +12,9 @@ typedef VipsSource vips_source;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vips_image, g_object_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(vips_source, g_object_unref)
 
+/* The name of the one that reads the head, or null. */
+const char *libvips_loader(const source *from);
+
 /* By its first bytes, or for two formats by its name. */
 bool libvips_knows(const source *from);
 

@@ -140,6 +140,7 @@ static bool tell_kind(source *from)
             return true;
     if (!strcmp(guess, "gif") && !has_gifs_end(from->head))
         return complain("cannot read %s: it is cut short", from->name);
+    from->loader = libvips_loader(from);
     const bool is_animation =
         !strcmp(ffmpegs_guess(from), "apng") || (!strcmp(guess, "gif") && picture_pages(from) > 1);
     from->is_picture = !is_animation;

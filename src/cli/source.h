@@ -16,6 +16,7 @@ typedef struct source {
     int descriptor;               /* -1 for what FFmpeg opens itself */
     int64_t size;                 /* of a regular file, or -1 */
     GByteArray *head;             /* what was read to tell its kind: all of a picture */
+    const char *loader;           /* libvips's for that picture, if it has one */
     size_t head_served;           /* by source_read */
     struct AVIOContext *download; /* while the head is read from the web */
     atomic_bool cancelled;

@@ -25,21 +25,25 @@ const AVOutputFormat *choose_container(const char *name, const demuxer *input,
 bool container_takes(const AVOutputFormat *container, enum AVCodecID codec)
 {
     /* FFmpeg cannot be asked about the first two, and AVI has tags for what it cannot time. */
-    static const char *const lists[][2] = {
-        {"mpegts", "h264,hevc,mpeg1video,mpeg2video,mpeg4,aac,aac_latm,ac3,eac3,mp2,mp3,opus,dts,"
-                   "truehd,dvb_subtitle,dvb_teletext"},
-        {"mpeg,svcd,vob", "h264,mpeg1video,mpeg2video,mp2,mp3,ac3,dts,dvd_subtitle"},
-        {"avi", "-hevc,-vorbis,-opus,-gif,-apng"},
-        {"mov", "-vp8,-vp9,-av1,-flac,-opus,-truehd,-gif,-apng"},
-        {"mp4", "-flac,-truehd,-png"},
-        {"matroska", "-mov_text,-gif,-apng"},
-        {"asf", "-h264,-hevc,-gif,-apng"}};
-    const char *const name = avcodec_get_name(codec);
+    static const struct {
+        const char *containers;
+        bool takes_only; /* these codecs; otherwise it refuses them */
+        const char *codecs;
+    } lists[] = {{"mpegts", true,
+                  "h264,hevc,mpeg1video,mpeg2video,mpeg4,aac,aac_latm,ac3,eac3,mp2,mp3,opus,dts,"
+                  "truehd,dvb_subtitle,dvb_teletext"},
+                 {"mpeg,svcd,vob", true, "h264,mpeg1video,mpeg2video,mp2,mp3,ac3,dts,dvd_subtitle"},
+                 {"avi", false, "hevc,vorbis,opus,gif,apng"},
+                 {"mov", false, "vp8,vp9,av1,flac,opus,truehd,gif,apng"},
+                 {"mp4", false, "flac,truehd,png"},
+                 {"matroska", false, "mov_text,gif,apng"},
+                 {"asf", false, "h264,hevc,gif,apng"}};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
-        g_autofree char *list = g_strconcat(lists[i][1], *lists[i][1] == '-' ? ",ALL" : "", NULL);
-        if (av_match_name(container->name, lists[i][0]) &&
-            (*list != '-' || !av_match_name(name, list)))
-            return av_match_name(name, list);
+        if (!av_match_name(container->name, lists[i].containers))
+            continue;
+        const bool is_listed = av_match_name(avcodec_get_name(codec), lists[i].codecs);
+        if (is_listed || lists[i].takes_only)
+            return is_listed && lists[i].takes_only;
     }
     return avformat_query_codec(container, codec, FF_COMPLIANCE_UNOFFICIAL) == 1;
 }
