@@ -58,6 +58,10 @@ const job jobs[] = {
     FILTER("Gaussian 127x127", GAUSSIAN, 127, 8U, 1, COPIES(4)),
     FILTER("Gaussian 127x127", GAUSSIAN, 127, 8U, 4, COPIES(4)),
     FILTER("Box 101x101", BOX, 101, 8U, 3, COPIES(2.5)),
+    FILTER("Box 101x101", BOX, 101, 32F, 1, COPIES(2.5)),
+    FILTER("Box 301x301", BOX, 301, 8U, 3, COPIES(2.5)),
+    FILTER("Gaussian 31x31", GAUSSIAN, 31, 16U, 3, GENERAL),
+    FILTER("Gaussian 51x51", GAUSSIAN, 51, 32F, 1, GENERAL),
     FILTER("Dense 9x9", 2D, 9, 8U, 3, PEER(3)),
     FILTER("Dense 15x15", 2D, 15, 8U, 4, PEER(3)),
     FILTER("Dense 31x31", 2D, 31, 8U, 1, PEER(3)),
@@ -102,14 +106,19 @@ const job jobs[] = {
     {"HOG blocks of a ROI at x = 1, 8UC1", JOB_BLOCKS, 1, .misaligned = true,
      .targets = {{3, 0}, {5, 0}, {5, 0}}},
     {"HOG blocks with 12 bins, 8UC1", JOB_BLOCKS, 1, .bins = 12, GENERAL},
+    {"HOG blocks with 18 bins, 8UC1", JOB_BLOCKS, 1, .bins = 18},
+    {"HOG blocks with cells of 4, 8UC1", JOB_BLOCKS, 1, .cell = 4, .block_cells = 2},
+    {"HOG blocks with cells of 6, 8UC1", JOB_BLOCKS, 1, .cell = 6, .block_cells = 2},
+    {"HOG blocks with cells of 16, 8UC1", JOB_BLOCKS, 1, .cell = 16, .block_cells = 2},
+    {"HOG blocks of 3x3 cells, 8UC1", JOB_BLOCKS, 1, .cell = 8, .block_cells = 3},
     {"HOG descriptors, 8UC1", JOB_DESCRIPTORS, 1, .targets = {{2, 0}, {2, 0}, {2, 0}}},
-    {"HOG people, 8UC1", JOB_PEOPLE, 1, .targets = {{15, 0}, {15, 0}, {15, 0}}},
-    {"HOG people, 8UC4", JOB_PEOPLE, 4, .targets = {{12, 0}, {12, 0}, {12, 0}}},
+    {"HOG people, 8UC1", JOB_PEOPLE, 1, .targets = {{15, 0}, {22, 0}, {15, 0}}},
+    {"HOG people, 8UC4", JOB_PEOPLE, 4, .targets = {{12, 0}, {16, 0}, {12, 0}}},
     {"HOG people, 8UC3", JOB_PEOPLE, .channels = 3},
     {"HOG people at stride 4, 8UC1", JOB_PEOPLE, 1, .window_stride = 4},
     {"HOG people at stride 2, 8UC1", JOB_PEOPLE, 1, .window_stride = 2},
-    CASCADE("frontalface_default", .targets = {{20, 0}, {20, 0}, {12, 0}}),
-    CASCADE("lbp/frontalface", .targets = {{8, 0}, {8, 0}}),
+    CASCADE("frontalface_default", .targets = {{25, 0}, {25, 0}, {20, 0}}),
+    CASCADE("lbp/frontalface", .targets = {{12, 0}, {12, 0}}),
     CASCADE("frontalface_alt"), CASCADE("frontalface_alt2"), CASCADE("frontalface_alt_tree"),
     CASCADE("profileface"), CASCADE("eye"), CASCADE("eye_tree_eyeglasses"),
     CASCADE("lefteye_2splits"), CASCADE("righteye_2splits"), CASCADE("smile"),
@@ -167,6 +176,11 @@ cvg_hog_params hog_params_of(const job *work, int device)
     params.window_stride = (cvg_size){work->window_stride, work->window_stride};
     if (work->bins)
         params.bins = work->bins;
+    if (work->cell) {
+        const int side = work->cell * work->block_cells;
+        params.cell = params.block_stride = (cvg_size){work->cell, work->cell};
+        params.window = params.block = (cvg_size){side, side};
+    }
     return params;
 }
 

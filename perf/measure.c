@@ -121,6 +121,17 @@ static void call_contender(void *context, int number)
     of->who->run(of->state, of->on->work, &of->on->sets[number % of->on->set_count]);
 }
 
+static double time_trial(trial *of)
+{
+    const bench *const on = of->on;
+    if (is_detection(on->work))
+        return time_calls(call_contender, of, 1, DETECTIONS, on->stream);
+    /* Some peers take milliseconds, and then fewer calls are as good. */
+    const double calls = fmin(fmax(on->set_count, LEAST_CALLS),
+                              1 + LONGEST_ROUND / time_calls(call_contender, of, 1, 1, on->stream));
+    return time_calls(call_contender, of, (int)calls, ROUNDS, on->stream);
+}
+
 static double time_contender(const bench *on, const contender *who, const frame_set *expected)
 {
     void *const state = who->create(on->work, on->stream);
@@ -128,14 +139,10 @@ static double time_contender(const bench *on, const contender *who, const frame_
         return NAN;
     if (expected)
         check_answer(on, who, state, expected);
-    const bool singly = is_detection(on->work);
     trial of = {on, who, state};
-    int calls = singly ? 1 : on->set_count > LEAST_CALLS ? on->set_count : LEAST_CALLS;
-    if (!singly) /* some peers take milliseconds, and then fewer calls are as good */
-        calls =
-            (int)fmin(calls, 1 + LONGEST_ROUND / time_calls(call_contender, &of, 1, 1, on->stream));
-    const double time =
-        time_calls(call_contender, &of, calls, singly ? DETECTIONS : ROUNDS, on->stream);
+    on->sets->refused = false;
+    call_contender(&of, 0);
+    const double time = on->sets->refused ? NAN : time_trial(&of);
     who->destroy(state);
     return time;
 }

@@ -27,12 +27,11 @@ setup *npp_setup(cvg_stream *stream)
     return made;
 }
 
-void npp_must(NppStatus status, const job *work)
+void npp_report(NppStatus status, const job *work, frame_set *mats)
 {
-    if (status < 0) {
-        fprintf(stderr, "%s: NPP failed with status %d\n", work->name, status);
-        exit(EXIT_FAILURE);
-    }
+    mats->refused = status < 0;
+    if (mats->refused)
+        fprintf(stderr, "%s: NPP refuses it with status %d\n", work->name, status);
 }
 
 static void *create(const job *work, cvg_stream *stream)
@@ -108,7 +107,7 @@ static void run(void *state, const job *work, frame_set *mats)
             size, with->context);
     else
         status = run_filter(with, work, &mats->frame, &mats->result);
-    npp_must(status, work);
+    npp_report(status, work, mats);
 }
 
 void npp_destroy(void *state)

@@ -13,7 +13,7 @@ typedef struct setup {
 } setup;
 
 setup *npp_setup(cvg_stream *stream);
-void npp_must(NppStatus status, const job *work);
+void npp_report(NppStatus status, const job *work, frame_set *mats);
 void npp_destroy(void *state);
 
 /* Calls the function `name` for the job's type, with the arguments that all filters with a border

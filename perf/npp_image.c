@@ -36,8 +36,8 @@ static NppStatus open_or_erode(setup *with, const job *work, const cvg_mat *src,
         return erode(with, work, src, dst);
     if (!with->scratch.data)
         must(cvg_mat_upload(src, &with->scratch, nullptr));
-    npp_must(erode(with, work, src, &with->scratch), work);
-    return erode(with, work, &with->scratch, dst);
+    const NppStatus status = erode(with, work, src, &with->scratch);
+    return status < 0 ? status : erode(with, work, &with->scratch, dst);
 }
 
 static NppStatus median(setup *with, const job *work, const cvg_mat *src, const cvg_mat *dst)
@@ -45,10 +45,12 @@ static NppStatus median(setup *with, const job *work, const cvg_mat *src, const 
     const NppiSize size = {src->cols, src->rows}, box = {work->taps, work->taps};
     if (!with->scratch.data) {
         Npp32u bytes = 0;
-        npp_must((work->depth == CVG_8U ? FOR_CHANNELS(nppiFilterMedianBorderGetBufferSize_8u_)
-                                        : FOR_CHANNELS(nppiFilterMedianBorderGetBufferSize_32f_))(
-                     size, box, &bytes, NPP_BORDER_REPLICATE, with->context),
-                 work);
+        const NppStatus status =
+            (work->depth == CVG_8U ? FOR_CHANNELS(nppiFilterMedianBorderGetBufferSize_8u_)
+                                   : FOR_CHANNELS(nppiFilterMedianBorderGetBufferSize_32f_))(
+                size, box, &bytes, NPP_BORDER_REPLICATE, with->context);
+        if (status < 0)
+            return status;
         must(cvg_mat_create((int)(bytes >> 20) + 1, 1 << 20, CVG_8U, 1, CVG_MEMORY_DEVICE,
                             &with->scratch));
     }
@@ -93,11 +95,11 @@ static NppStatus convert(const setup *with, const job *work, const cvg_mat *src,
 static void run(void *state, const job *work, frame_set *mats)
 {
     const cvg_mat *const src = &mats->frame, *const dst = &mats->result;
-    npp_must(work->kind == JOB_MORPHOLOGY ? open_or_erode(state, work, src, dst)
-             : work->kind == JOB_MEDIAN   ? median(state, work, src, dst)
-             : work->kind == JOB_RESIZE   ? resize(state, work, src, dst)
-                                          : convert(state, work, src, dst),
-             work);
+    npp_report(work->kind == JOB_MORPHOLOGY ? open_or_erode(state, work, src, dst)
+               : work->kind == JOB_MEDIAN   ? median(state, work, src, dst)
+               : work->kind == JOB_RESIZE   ? resize(state, work, src, dst)
+                                            : convert(state, work, src, dst),
+               work, mats);
 }
 
 const contender npp_image = {create, run, npp_destroy};

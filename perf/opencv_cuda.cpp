@@ -53,6 +53,8 @@ cv::Ptr<cv::cuda::Filter> create_filter(const job &work)
         return channels == 3
                    ? nullptr
                    : cv::cuda::createLinearFilter(in, out, taps, {-1, -1}, params.border_x);
+    if (work.taps > 32) // its limit
+        return nullptr;
     // Its Gaussian and Sobel are this filter, and its box filter is slower than this. The values do
     // not change the time.
     return cv::cuda::createSeparableLinearFilter(in, out, taps.row(0), taps.col(0).clone(),
@@ -77,8 +79,8 @@ void *create(const job *work, cvg_stream *stream)
         return nullptr;
 
     const bool is_hog = !moves_like_a_copy(work) && work->kind != JOB_CASCADE;
-    if ((is_hog && (work->channels == 3 || work->window_stride)) || work->from >= CVG_NV12 ||
-        work->to >= CVG_NV12)
+    if ((is_hog && (work->channels == 3 || work->window_stride || work->cell)) ||
+        work->from >= CVG_NV12 || work->to >= CVG_NV12)
         return nullptr;
 
     auto *const peer = new Peer;

@@ -47,9 +47,9 @@ typedef struct job {
     bool by_matrix; /* with the calls of <cvgpu/yuv.h> */
     bool spares_alpha;
     bool cpu_only;
-    bool misaligned;         /* the mats are ROIs at x = 1 */
-    int bins, window_stride; /* of HOG; 0 for the default */
-    const char *cascade;     /* as for cascade_path */
+    bool misaligned;                            /* the mats are ROIs at x = 1 */
+    int bins, window_stride, cell, block_cells; /* of HOG; 0 for the default */
+    const char *cascade;                        /* as for cascade_path */
     target targets[SIZE_COUNT];
 } job;
 
@@ -87,6 +87,7 @@ typedef struct frame_set {
     cvg_mat twin; /* of the larger mat, for the copy, where the two differ */
     const cvg_box *boxes;
     size_t box_count;
+    bool refused; /* by a peer, which then has no time */
 } frame_set;
 
 /* Of the frame and the result, where resizing or colour makes them differ. */

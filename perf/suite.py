@@ -30,6 +30,7 @@ def commands(device: str, data: str) -> list[list[str]]:
     return [
         ["cvgpu-perf", "--no-cpu"],
         ["cvgpu-perf-batches"],
+        ["cvgpu-perf-grouping"],
         ["cvgpu-perf-cameras"],
         [sys.executable, str(HERE / "interfaces/interfaces.py"), "cvgpu-perf-interfaces", data],
         [str(HERE / "command")],
