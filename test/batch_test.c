@@ -140,9 +140,11 @@ END_TEST
 static const struct {
     cvg_size window;
     int less, more; /* a crop's sides than the window's */
-    int bins;
-} crops[] = {{{64, 128}, 0, 0, 9}, {{64, 128}, 2, 12, 9}, {{48, 96}, 0, 7, 9}, {{16, 16}, 0, 1, 9},
-             {{248, 24}, 0, 1, 9}, {{256, 24}, 0, 1, 9},  {{32, 32}, 0, 1, 6}};
+    int bins, cell;
+} crops[] = {{{64, 128}, 0, 0, 9, 8}, {{64, 128}, 2, 12, 9, 8}, {{48, 96}, 0, 7, 9, 8},
+             {{16, 16}, 0, 1, 9, 8},  {{248, 24}, 0, 1, 9, 8},  {{256, 24}, 0, 1, 9, 8},
+             {{32, 32}, 0, 1, 6, 8},  {{28, 28}, 0, 0, 9, 7},   {{30, 20}, 1, 6, 18, 5},
+             {{300, 24}, 0, 2, 9, 6}};
 
 START_TEST(descriptors_match_single_calls)
 {
@@ -153,6 +155,8 @@ START_TEST(descriptors_match_single_calls)
     cvg_hog_params params = hog_params();
     params.window = window;
     params.bins = crops[row].bins;
+    params.cell = params.block_stride = (cvg_size){crops[row].cell, crops[row].cell};
+    params.block = (cvg_size){2 * crops[row].cell, 2 * crops[row].cell};
     cvg_hog *const hog = make_hog(params);
     frames *const in =
         make_frames(MOST, (cvg_size){window.width - crops[row].less, window.height},

@@ -164,7 +164,9 @@ START_TEST(a_long_kernel_matches_the_formula)
     static double taps[150];
     for (int i = 0; i < COUNT_OF(taps); i++)
         taps[i] = random_int(-2, 5);
-    const cvg_size size = {random_int(1, 150), random_int(1, 150)};
+    const bool is_wide = _i % 12 == 4; /* a box and a frame that a GPU takes in parts */
+    const cvg_size size = {is_wide ? random_int(400, 1100) : random_int(1, 150),
+                           random_int(1, is_wide ? 60 : 150)};
     cvg_kernel kernel = _i % 3 ? cvg_kernel_box(size.width, size.height, _i % 3 == 1)
                                : cvg_kernel_separable(taps, size.width, taps, size.height);
     if (random_int(0, 1)) {
@@ -176,8 +178,9 @@ START_TEST(a_long_kernel_matches_the_formula)
                                                        random_int(0, 9), random_int(0, 90)};
     const int longest = _i % 2 ? 6 : 120;
     cvg_mat bytes =
-        random_mat(margins.top + random_int(1, longest) + margins.bottom,
-                   margins.left + random_int(1, longest) + margins.right, CVG_8U, params.channels);
+        random_mat(margins.top + random_int(1, is_wide ? 3 : longest) + margins.bottom,
+                   margins.left + random_int(1, longest) + is_wide * 470 + margins.right, CVG_8U,
+                   params.channels);
     cvg_mat frame = inset(with_depth(&bytes, params.depth, 1, 0), margins);
     cvg_mat_release(&bytes);
     cvg_filter *const filter = make_filter(params, kernel);

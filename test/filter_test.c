@@ -83,22 +83,24 @@ START_TEST(a_nan_reaches_only_its_own_windows_and_kept_bits_stay)
     static double ones[11 * 11];
     for (int i = 0; i < COUNT_OF(ones); i++)
         ones[i] = 1;
+    const int side = (const int[]){11, 11, 51}[_i];
     const cvg_kernel kernels[] = {cvg_kernel_box(3, 1, true),
-                                  _i ? cvg_kernel_2d(ones, 11, 11) : cvg_kernel_box(11, 11, true),
+                                  _i == 1 ? cvg_kernel_2d(ones, side, side)
+                                          : cvg_kernel_box(side, side, true),
                                   {0}};
-    cvg_mat frame = random_mat(40, 50, CVG_32F, 3);
-    for (int i = 0; i < 40 * 50; i++)
+    cvg_mat frame = random_mat(110, 120, CVG_32F, 3);
+    for (int i = 0; i < 110 * 120; i++)
         ((float *)frame.data)[3 * i] = ((float *)frame.data)[3 * i + 1] =
-            i == 20 * 50 + 25 ? NAN : 1;
+            i == 55 * 120 + 61 ? NAN : 1;
     cvg_mat result = run_filter(&params, kernels, 3, &frame, packed, packed);
     int nans[2] = {0, 0};
     int changed = 0;
-    for (int i = 0; i < 40 * 50; i++) {
+    for (int i = 0; i < 110 * 120; i++) {
         for (int channel = 0; channel < 2; channel++)
             nans[channel] += isnan(((float *)result.data)[3 * i + channel]) != 0;
         changed += ((uint32_t *)result.data)[3 * i + 2] != ((uint32_t *)frame.data)[3 * i + 2];
     }
-    ck_assert(nans[0] == 3 && nans[1] == 11 * 11 && changed == 0);
+    ck_assert(nans[0] == 3 && nans[1] == side * side && changed == 0);
     cvg_mat_release(&result);
     cvg_mat_release(&frame);
 }
@@ -231,7 +233,7 @@ void add_filter_suite(void)
     start_suite("filter");
     add_test(ON_BOTH, real_frames_match_imgproc, 17);
     add_test(ON_BOTH, a_roi_reads_its_parent_unless_isolated, 2);
-    add_test(ON_BOTH, a_nan_reaches_only_its_own_windows_and_kept_bits_stay, 2);
+    add_test(ON_BOTH, a_nan_reaches_only_its_own_windows_and_kept_bits_stay, 3);
     add_test(ON_BOTH, each_channel_has_its_own_gaussian, 1);
     add_test(ON_BOTH, the_output_may_overlap_the_input, 5);
     add_test(ON_BOTH, extreme_shapes_match_imgproc, 4);

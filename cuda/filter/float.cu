@@ -1,35 +1,23 @@
-/* The filter for every type and size, in float or double.
+/* Dense filters of every type and size, and narrow separable ones, in float or double.
  *
  * A thread block makes 32 rows of a tile. First its threads stand along a row, so that their loads
  * coalesce, and fill shared memory: with sums down the columns for a separable kernel, or with the
  * input for a 2D one. Then they stand down a column, and each runs the rows of taps along 16 pixels
  * of one channel. A 2D kernel too large for shared memory is taken a block of taps at a time. */
-#include <float.h>
-
-#include "core/grid.cuh"
-#include "filter/box_mean.h"
-#include "filter/plan.h"
+#include "core/frames.cuh"
+#include "filter/float_sums.cuh"
 
 enum { RUN = 16, TILE_ROWS = 2 * RUN };
 
 struct float_plan {
     cvg_filter_pass pass;
     cvg_float_taps taps;
-    const cvg_mat *original; /* on the host; may be null */
-    int tile_cols;           /* of output pixels: as many runs as the halo leaves room for */
-    cvg_size block;          /* of taps */
+    int tile_cols;  /* of output pixels: as many runs as the halo leaves room for */
+    cvg_size block; /* of taps */
 };
 
 struct float_frame : cvg_frame_pair {
-    const char *original;
-    size_t original_step;
     int tiles_across;
-};
-
-template <int FRAMES>
-struct float_grid {
-    float_plan plan;
-    item_grid<float_frame, FRAMES> frames;
 };
 
 template <typename SumType, int CHANNEL_COUNT, bool IS_SEPARABLE>
@@ -38,117 +26,12 @@ struct float_form {
     static const bool SEPARABLE = IS_SEPARABLE;
     enum {
         CHANNELS = CHANNEL_COUNT,
-        /* 184 doubles leave room for the table of the tallest kernel. */
-        COLUMNS = CHANNELS == 1                  ? 128
-                  : sizeof(Sum) == sizeof(float) ? 256
-                                                 : 184,
+        COLUMNS = CVG_FLOAT_TILE_VALUES(CHANNELS, sizeof(Sum) == sizeof(double)),
         PITCH = COLUMNS + 1,
         THREADS = 2 * COLUMNS,
         BLOCKS_AN_SM = 4096 / (int)sizeof(Sum) / THREADS
     };
 };
-
-/* Calls `work` with a value of the depth's type. */
-template <typename Sum, typename Work>
-static __device__ __forceinline__ void with_type(cvg_depth depth, Work work)
-{
-    if (depth == CVG_32F)
-        work(float());
-    else if (depth == CVG_8U)
-        work(uint8_t());
-    else if (depth == CVG_16U)
-        work(uint16_t());
-    else if (depth == CVG_16S || sizeof(Sum) == sizeof(float))
-        work(int16_t());
-    else if (depth == CVG_32S)
-        work(int32_t());
-    else
-        work(double());
-}
-
-template <typename T, typename Sum>
-static __device__ __forceinline__ T rounded(Sum value, bool half_up)
-{
-    if (T(0.5) != 0)
-        return (T)value;
-    const int nearest = half_up                        ? (int)(value + Sum(0.5))
-                        : sizeof(Sum) == sizeof(float) ? __float2int_rn(value)
-                                                       : __double2int_rn(value);
-    if (sizeof(T) == sizeof(int))
-        return (T)nearest;
-    const int low = T(-1) < 0 ? INT16_MIN : 0;
-    return (T)min(max(nearest, low), low + (sizeof(T) == 1 ? UINT8_MAX : UINT16_MAX));
-}
-
-/* Rounding can carry an average of the largest numbers past `limit`. Rounding towards zero brings
- * it back, and leaves an infinite sum as it is. */
-static __device__ __forceinline__ float scaled(float sum, float scale, float delta, float limit)
-{
-    const float value = fmaf(sum, scale, delta);
-    return fabsf(value) > limit ? __fmaf_rz(sum, scale, delta) : value;
-}
-
-static __device__ __forceinline__ double scaled(double sum, double scale, double delta,
-                                                double limit)
-{
-    const double value = fma(sum, scale, delta);
-    return fabs(value) > limit ? __fma_rz(sum, scale, delta) : value;
-}
-
-/* A zero tap is skipped, so that it cannot spread a NaN. A predicate costs less than a branch. */
-static __device__ __forceinline__ void add_tap(float &sum, float tap, float value)
-{
-    asm("{ .reg .pred p; setp.neu.f32 p, %1, 0f00000000; @p fma.rn.f32 %0, %1, %2, %0; }"
-        : "+f"(sum)
-        : "f"(tap), "f"(value));
-}
-
-static __device__ __forceinline__ void add_tap(double &sum, double tap, double value)
-{
-    if (tap != 0)
-        sum = fma(tap, value, sum);
-}
-
-/* sums[i] += taps[k] * input(i + k) */
-template <typename Sum, typename Input>
-static __device__ __forceinline__ void run_taps(Input input, const Sum *taps, int count,
-                                                Sum (&sums)[RUN])
-{
-    struct __align__(16) chunk {
-        Sum taps[CVG_TAP_CHUNK];
-    };
-    Sum window[RUN - 1 + CVG_TAP_CHUNK];
-#pragma unroll
-    for (int i = 0; i < RUN - 1; i++)
-        window[i] = input(i);
-    int first = 0;
-#pragma unroll 1
-    for (; count - first > CVG_TAP_CHUNK; first += CVG_TAP_CHUNK) {
-        const chunk now = *(const chunk *)(taps + first);
-#pragma unroll
-        for (int k = 0; k < CVG_TAP_CHUNK; k++)
-            window[RUN - 1 + k] = input(first + RUN - 1 + k);
-#pragma unroll
-        for (int i = 0; i < CVG_TAP_CHUNK * RUN; i++)
-            add_tap(sums[i % RUN], now.taps[i / RUN], window[i % RUN + i / RUN]);
-#pragma unroll
-        for (int i = 0; i < RUN - 1; i++)
-            window[i] = window[i + CVG_TAP_CHUNK];
-    }
-    const chunk last = *(const chunk *)(taps + first);
-    const int left = count - first;
-#pragma unroll
-    for (int k = 0; k < CVG_TAP_CHUNK; k++)
-        window[RUN - 1 + k] = k < left ? input(first + RUN - 1 + k) : 0;
-#pragma unroll
-    for (int k = 0; k < CVG_TAP_CHUNK; k++) {
-        if (k % 2 && k >= left)
-            return;
-#pragma unroll
-        for (int i = 0; i < RUN; i++)
-            add_tap(sums[i], last.taps[k], window[i + k]);
-    }
-}
 
 /* This thread's half of a column of the tile, from input rows 0 to `rows` - 1. */
 template <typename Form, typename Input>
@@ -158,7 +41,7 @@ static __device__ __forceinline__ void fill_column(const float_plan &plan, Input
     typedef typename Form::Sum Sum;
     if (Form::SEPARABLE) {
         Sum sums[RUN] = {};
-        run_taps(input, (const Sum *)plan.taps.columns + channel * plan.taps.column_stride,
+        run_taps(input, (const Sum *)plan.taps.columns + channel * plan.taps.stride,
                  plan.pass.footprint.height, sums);
 #pragma unroll
         for (int i = 0; i < RUN; i++)
@@ -247,32 +130,22 @@ static __device__ __forceinline__ void store_tile(const float_plan &plan, const 
     const size_t offset = sizeof(T) * (x * Form::CHANNELS + element);
     char *const out = (char *)frame.dst.data + (y + top) * frame.dst.step + offset;
     if (pass.kept_channels >> channel & 1) {
-        const char *const in = frame.original + (y + top) * frame.original_step + offset;
+        const char *const in = (const char *)frame.src.data + (y + top) * frame.src.step + offset;
 #pragma unroll 4
         for (int row = 0; row < rows; row++)
-            *(T *)(out + row * frame.dst.step) = __ldg((const T *)(in + row * frame.original_step));
+            *(T *)(out + row * frame.dst.step) = __ldg((const T *)(in + row * frame.src.step));
         return;
     }
-    const Sum scale = (Sum)pass.scale[channel];
-    const Sum delta = (Sum)pass.delta[channel];
-    const bool half_up = T(-1) > 0 && pass.half_up >> channel & 1;
-    const Sum largest = sizeof(Sum) == sizeof(float) ? FLT_MAX : DBL_MAX;
-    const Sum limit = pass.averages >> channel & 1 ? largest : (Sum)INFINITY;
+    const finishing<T, Sum> finish(pass, channel);
     tile += top * Form::PITCH + element;
-    /* A box's mean, where it takes the other precision than the sums'. */
-    constexpr bool wide = sizeof(Sum) == sizeof(double);
-    if (T(0.5) == 0 && pass.float_means >> channel & 1 &&
-        wide == (x * Form::CHANNELS + element < cvg_means_in_floats(&frame.dst))) {
+    if (finish.is_odd_mean(frame.dst, x * Form::CHANNELS + element)) {
 #pragma unroll 1
         for (int row = 0; row < rows; row++)
-            *(T *)(out + row * frame.dst.step) =
-                rounded<T>(cvg_box_mean(tile[row * Form::PITCH], pass.scale[channel], wide), false);
+            *(T *)(out + row * frame.dst.step) = finish.odd_mean(tile[row * Form::PITCH]);
         return;
     }
     const auto store = [&](int row, auto step) {
-        const Sum sum = tile[row * Form::PITCH];
-        *(T *)(out + (ptrdiff_t)row * step) = rounded<T>(
-            T(0.5) != 0 ? scaled(sum, scale, delta, limit) : fma(sum, scale, delta), half_up);
+        *(T *)(out + (ptrdiff_t)row * step) = finish(tile[row * Form::PITCH]);
     };
     if (rows == RUN && frame.dst.step <= INT32_MAX) {
 #pragma unroll
@@ -285,11 +158,12 @@ static __device__ __forceinline__ void store_tile(const float_plan &plan, const 
         store(row, frame.dst.step);
 }
 
-template <typename Form, int FRAMES>
+template <int FRAMES, typename Form>
 static __global__ __launch_bounds__(
     Form::THREADS,
     blocks_an_sm(Form::BLOCKS_AN_SM,
-                 (Form::BLOCKS_AN_SM + 1) / 2)) void filter_floats(const float_grid<FRAMES> grid)
+                 (Form::BLOCKS_AN_SM + 1) /
+                     2)) void filter_floats(const with_frames<float_plan, float_frame, FRAMES> grid)
 {
     const float_plan &plan = grid.plan;
     int index;
@@ -318,7 +192,7 @@ static __global__ __launch_bounds__(
         fill_tile<Form>(plan, frame.src, x - box.anchor_x + first.x, y - box.anchor_y + first.y,
                         cols + width - 1, TILE_ROWS - 1 + height, table, tile);
         __syncthreads();
-        const Sum *taps = (const Sum *)plan.taps.rows + channel * plan.taps.row_stride +
+        const Sum *taps = (const Sum *)plan.taps.rows + channel * plan.taps.stride +
                           first.y * padded_width + first.x;
         const Sum *line = own;
 #pragma unroll 1
@@ -343,25 +217,6 @@ static __global__ __launch_bounds__(
     });
 }
 
-template <typename Form, int FRAMES>
-static int launch_frames(const float_plan &plan, cvg_frame_pairs frames, size_t shared_bytes,
-                         void *stream)
-{
-    float_grid<FRAMES> grid;
-    grid.plan = plan;
-    grid.frames.count = cvg_min(frames.count, FRAMES);
-    for (int i = 0; i < grid.frames.count; i++) {
-        const cvg_frame_pair &frame = frames.items[i];
-        const cvg_mat &original = plan.original ? *plan.original : frame.src;
-        grid.frames.items[i] = {frame, (const char *)original.data, original.step,
-                                cvg_ceil_div(frame.dst.cols, plan.tile_cols)};
-    }
-    const size_t blocks = grid.frames.share_out([](const float_frame &frame) {
-        return (size_t)frame.tiles_across * cvg_ceil_div(frame.dst.rows, TILE_ROWS);
-    });
-    return launch(filter_floats<Form, FRAMES>, blocks, Form::THREADS, shared_bytes, grid, stream);
-}
-
 template <typename Form>
 static int launch_form(float_plan &plan, cvg_frame_pairs frames, void *stream)
 {
@@ -378,8 +233,15 @@ static int launch_form(float_plan &plan, cvg_frame_pairs frames, void *stream)
     const size_t table_rows = TILE_ROWS - 1 + plan.block.height;
     const size_t bytes =
         table_rows * sizeof(int) + (Form::SEPARABLE ? (size_t)TILE_ROWS : table_rows) * row_bytes;
-    return frames.count == 1 ? launch_frames<Form, 1>(plan, frames, bytes, stream)
-                             : launch_frames<Form, CVG_MOST_TOGETHER>(plan, frames, bytes, stream);
+    float_frame tiled[CVG_MOST_TOGETHER];
+    for (int i = 0; i < frames.count; i++)
+        tiled[i] = {frames.items[i], cvg_ceil_div(frames.items[i].dst.cols, plan.tile_cols)};
+    return launch_on_frames<float_plan, float_frame>(
+        KERNEL_PAIR(filter_floats, Form), plan, tiled, frames.count,
+        [](const float_frame &frame) {
+            return (size_t)frame.tiles_across * cvg_ceil_div(frame.dst.rows, TILE_ROWS);
+        },
+        Form::THREADS, bytes, stream);
 }
 
 template <typename Sum, bool SEPARABLE>
@@ -392,11 +254,11 @@ static int launch_channels(float_plan &plan, cvg_frame_pairs frames, void *strea
 }
 
 int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
-                            cvg_frame_pairs frames, const cvg_mat *original, void *stream)
+                            cvg_frame_pairs frames, void *stream)
 {
     static int (*const forms[2][2])(float_plan &, cvg_frame_pairs, void *) = {
         {launch_channels<float, false>, launch_channels<float, true>},
         {launch_channels<double, false>, launch_channels<double, true>}};
-    float_plan plan = {*pass, *taps, original, 0, {}};
+    float_plan plan = {*pass, *taps, 0, {}};
     return forms[taps->wide][taps->separable](plan, frames, stream);
 }

@@ -22,16 +22,8 @@ static __global__ __launch_bounds__(THREADS, 2) void describe_crops(const crops_
     const int x = (int)threadIdx.x - slot * plan.slot_cells * CELL - FIRST_VOTER;
 
     await_earlier_work();
-    const cvg_hog_crop crop = plan.crops.items[first + slot];
-    const cvg_mat image = {(void *)crop.pixels,
-                           crop.step,
-                           (blocks.height + 1) * CELL,
-                           width,
-                           CVG_8U,
-                           plan.crops.channels,
-                           CVG_MEMORY_DEVICE,
-                           {crop.left, crop.top, crop.right, crop.bottom},
-                           nullptr};
+    const cvg_mat image =
+        cvg_hog_image_of_crop(plan.crops, first + slot, {width, (blocks.height + 1) * CELL});
     float *const out = job.out.values + (first + slot) * job.out.step +
                        block * CVG_HOG_VALUES * (job.by_rows ? 1 : blocks.height);
     walk_tile<BYTES, false>(job, image,

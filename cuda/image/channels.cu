@@ -3,7 +3,7 @@
 #include "core/kernel.cuh"
 #include "image/channel_move.h"
 
-enum { THREADS = 128, ROWS = 4, ROUTES = CVG_ROUTES_PER_LAUNCH };
+enum { THREADS = 128, ROWS = 4, FEW = CVG_FEW_ROUTES };
 
 /* One channel of a mat. */
 struct channel_view {
@@ -19,7 +19,7 @@ struct channel_view {
 };
 
 struct move_plan {
-    channel_view from[ROUTES], to[ROUTES];
+    channel_view from[CVG_MOST_ROUTES], to[CVG_MOST_ROUTES];
     channel_view frame; /* the input's channel 0, if it is interleaved */
     int count, cols, rows;
     uint64_t constant;
@@ -32,7 +32,7 @@ static __device__ __forceinline__ int2 find_position(int units_across)
                      blockIdx.x / blocks_across * ROWS);
 }
 
-template <typename T, int COUNT>
+template <typename T, int COUNT, int ROUTES>
 static __device__ __forceinline__ void move_pixel(const move_plan &plan, int x, int first_y)
 {
     T values[COUNT][ROUTES];
@@ -57,11 +57,11 @@ static __global__ __launch_bounds__(THREADS) void move_pixels(const move_plan pl
     const int2 at = find_position(plan.cols);
     await_earlier_work();
     if (at.x < plan.cols)
-        move_pixel<T, ROWS>(plan, at.x, at.y);
+        move_pixel<T, ROWS, FEW>(plan, at.x, at.y);
 }
 
 template <int CHANNELS>
-struct __align__(CHANNELS == 3 ? 4 : 4 * CHANNELS) quad {
+struct __align__(CHANNELS == 2 || CHANNELS == 4 ? 4 * CHANNELS : 4) quad {
     uint32_t words[CHANNELS];
 };
 
@@ -91,24 +91,25 @@ static __device__ __forceinline__ quad<CHANNELS> transpose(const uint32_t *from)
 }
 
 /* Not unrolled, so that it leaves the kernel's registers to the quads. */
+template <int ROUTES>
 static __device__ __forceinline__ void move_row_end(const move_plan &plan, int first_x, int first_y)
 {
 #pragma unroll 1
     for (int i = 0; i < (plan.cols - first_x) * ROWS; i++)
-        move_pixel<uint8_t, 1>(plan, first_x + i / ROWS, first_y + i % ROWS);
+        move_pixel<uint8_t, 1, ROUTES>(plan, first_x + i / ROWS, first_y + i % ROWS);
 }
 
-/* IN and OUT are a frame's channels, or 1 for planes. */
+/* IN and OUT are a frame's channels, or 1 for planes. More than a few are split in their order. */
 template <int IN, int OUT>
 static __global__ __launch_bounds__(THREADS) void move_quads(const move_plan plan)
 {
-    enum { USED = OUT > 1 ? OUT : ROUTES };
+    enum { USED = OUT > 1 ? OUT : IN > FEW ? IN : FEW };
     const int2 at = find_position(cvg_ceil_div(plan.cols, 4));
     if (IN > 1 && at.x < plan.cols / 4) /* four neighbours cover all their rows */
         prefetch_line(plan.frame.row<quad<IN>>(min(at.y + at.x % ROWS, plan.rows - 1)) + at.x);
     await_earlier_work();
     if (at.x >= plan.cols / 4) {
-        move_row_end(plan, 4 * at.x, at.y);
+        move_row_end<USED>(plan, 4 * at.x, at.y);
         return;
     }
     quad<IN> loaded[ROWS] = {};
@@ -128,7 +129,8 @@ static __global__ __launch_bounds__(THREADS) void move_quads(const move_plan pla
                 routed[row][i] = __ldg(from.row<uint32_t>(y) + at.x);
 #pragma unroll
             for (int c = 0; c < IN && IN > 1; c++)
-                routed[row][i] = from.channel == c ? channels.words[c] : routed[row][i];
+                routed[row][i] =
+                    (IN > FEW ? i : from.channel) == c ? channels.words[c] : routed[row][i];
         }
     }
 #pragma unroll
@@ -160,6 +162,10 @@ int cvg_launch_channels(const cvg_channel_plan *given, void *stream)
         {move_quads<2, 1>, move_quads<2, 2>, move_quads<2, 3>, move_quads<2, 4>},
         {move_quads<3, 1>, move_quads<3, 2>, move_quads<3, 3>, move_quads<3, 4>},
         {move_quads<4, 1>, move_quads<4, 2>, move_quads<4, 3>, move_quads<4, 4>}};
+    static const kernel splits[] = {move_quads<5, 1>, move_quads<6, 1>, move_quads<7, 1>,
+                                    move_quads<8, 1>};
+    static const kernel merges[] = {move_quads<1, 5>, move_quads<1, 6>, move_quads<1, 7>,
+                                    move_quads<1, 8>};
     static const kernel pixel_kernels[] = {move_pixels<uint8_t>, move_pixels<uint16_t>,
                                            move_pixels<uint32_t>, move_pixels<uint64_t>};
     const cvg_mat &dst = given->routes[0].dst;
@@ -178,7 +184,9 @@ int cvg_launch_channels(const cvg_channel_plan *given, void *stream)
     }
     const size_t blocks = (size_t)cvg_ceil_div(dst.cols, quads ? 4 * THREADS : THREADS) *
                           cvg_ceil_div(dst.rows, ROWS);
-    return launch(quads ? quad_kernels[in - 1][dst.channels - 1]
-                        : pixel_kernels[__builtin_ctzl(bytes)],
+    return launch(!quads               ? pixel_kernels[__builtin_ctzl(bytes)]
+                  : in > FEW           ? splits[in - FEW - 1]
+                  : dst.channels > FEW ? merges[dst.channels - FEW - 1]
+                                       : quad_kernels[in - 1][dst.channels - 1],
                   blocks, THREADS, 0, plan, stream);
 }

@@ -66,6 +66,8 @@ CVG_GPU_ONLY void cvg_cuda_pool_release(void *data);
 CVG_GPU_ONLY int cvg_cuda_pin(void *pages, size_t bytes);
 
 CVG_GPU_ONLY int cvg_cuda_copy(const cvg_mat *src, const cvg_mat *dst, void *stream);
+/* Between two mats of the current GPU that do not overlap. */
+CVG_GPU_ONLY int cvg_cuda_copy_within(const cvg_mat *src, const cvg_mat *dst, void *stream);
 CVG_GPU_ONLY int cvg_cuda_copy_bytes(const void *src, void *dst, size_t bytes, void *stream);
 /* 8-byte words to the GPU. They have been read when this returns, also in a capture. */
 CVG_GPU_ONLY int cvg_cuda_store(const void *src, void *dst, size_t bytes, void *stream);

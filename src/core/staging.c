@@ -99,7 +99,9 @@ cvg_status cvg_copy_in(const cvg_task *task)
             continue;
         const cvg_mat from = cvg_mat_surroundings(&given[i], request->reach);
         const cvg_mat to = cvg_mat_surroundings(&task->inputs[i], request->reach);
-        CVG_TRY(cvg_task_copy(task, &from, &to));
+        CVG_TRY(from.memory == CVG_MEMORY_DEVICE
+                    ? cvg_from_cuda(cvg_cuda_copy_within(&from, &to, task->cuda), "copying a mat")
+                    : cvg_task_copy(task, &from, &to));
     }
     const int first = task->first * request->outputs_each;
     for (int i = 0; request->updates_outputs && i < request->outputs_each; i++)

@@ -70,72 +70,66 @@ static int launch_tensor_dense(const void *plan, void *stream)
     return cvg_launch_tensor_dense(&form->pass, &form->taps, cvg_frames_of(plan), stream);
 }
 
+/* With doubles in colour, the halo can leave a tile too few pixels. */
 static bool is_narrow_and_separable(const void *plan)
 {
     const cvg_filter *const filter = filter_of(plan);
-    return filter->floats.separable && filter->pass.footprint.width <= CVG_FUSED_WIDTH;
+    const int channels = filter->spec.params.channels;
+    const int width = filter->pass.footprint.width;
+    const int pixels =
+        CVG_FLOAT_TILE_VALUES(channels, filter->floats.wide) / channels - (width - 1);
+    return filter->floats.separable && width <= CVG_FUSED_WIDTH && pixels >= 32;
 }
 
 static int launch_one_pass(const void *plan, void *stream)
 {
     const cvg_filter *const filter = filter_of(plan);
-    return cvg_launch_float_filter(&filter->pass, &filter->floats, cvg_frames_of(plan), nullptr,
-                                   stream);
+    return cvg_launch_float_filter(&filter->pass, &filter->floats, cvg_frames_of(plan), stream);
 }
 
-/* The frame with the columns of its parent that the second pass reads, and their sums. */
-static cvg_frame_pair first_pass_of(const cvg_filter_plan *plan)
+/* Returns the bytes of scratch. */
+static size_t lay_out_passes(const cvg_filter_plan *plan, cvg_two_passes *mats)
 {
-    const cvg_size reach = {cvg_filter_reach(plan->filter).width, 0};
-    const cvg_mat widened = cvg_mat_surroundings(&plan->frames->src, reach);
-    cvg_mat sums = widened;
-    sums.depth = plan->filter->floats.wide ? CVG_64F : CVG_32F;
-    return (cvg_frame_pair){widened, cvg_mat_laid_out(&sums, plan->scratch)};
+    const cvg_filter *const filter = plan->filter;
+    const cvg_mat *const src = &plan->frames->src;
+    mats->frame = *plan->frames;
+    mats->widened = cvg_mat_surroundings(src, (cvg_size){cvg_filter_reach(filter).width, 0});
+    cvg_mat shape = mats->widened;
+    shape.depth = filter->floats.wide ? CVG_64F : CVG_32F;
+    const int runs = filter->floats.even_columns ? cvg_ceil_div(src->rows, CVG_DOWN_RUN) +
+                                                       filter->pass.footprint.height / CVG_DOWN_RUN
+                                                 : 0;
+    shape.rows += runs;
+    const cvg_mat both = cvg_mat_laid_out(&shape, plan->scratch);
+    mats->sums = mats->run_sums = both;
+    mats->sums.rows = src->rows;
+    mats->run_sums.rows = runs;
+    return cvg_mat_laid_out_bytes(&both);
 }
 
 static size_t bytes_between_passes(const void *plan)
 {
-    if (!filter_of(plan)->floats.separable)
-        return 0;
-    const cvg_mat sums = first_pass_of(plan).dst;
-    return cvg_mat_laid_out_bytes(&sums);
+    return filter_of(plan)->floats.separable ? lay_out_passes(plan, &(cvg_two_passes){}) : 0;
 }
 
-/* Down the columns into scratch, then along the rows as a dense kernel of one row. */
 static int launch_two_passes(const cvg_filter_plan *plan, void *stream)
 {
     const cvg_filter *const filter = plan->filter;
-    const cvg_filter_pass *const pass = &filter->pass;
     const cvg_mat *const src = &plan->frames->src;
-    const cvg_footprint box = pass->footprint;
-    const cvg_frame_pair first = first_pass_of(plan);
-    const cvg_rect area = {src->parent.left - first.src.parent.left, 0, src->cols, src->rows};
-    const cvg_frame_pair second = {cvg_mat_area(&first.dst, area), plan->frames->dst};
-    cvg_filter_pass down = *pass;
-    cvg_filter_pass along = *pass;
-    down.footprint = cvg_factor_of_box(box, false);
-    down.kept_channels = down.half_up = 0;
-    along.footprint = cvg_factor_of_box(box, true);
+    cvg_two_passes mats = {};
+    lay_out_passes(plan, &mats);
+    mats.run_sums.data = cvg_mat_at(&mats.sums, 0, src->rows);
+    mats.frame_sums =
+        cvg_mat_area(&mats.sums, (cvg_rect){src->parent.left - mats.widened.parent.left, 0,
+                                            src->cols, src->rows});
     for (int channel = 0; channel < src->channels; channel++) {
         const cvg_taps *const taps = &filter->spec.taps[channel];
-        down.scale[channel] = 1;
-        down.delta[channel] = along.border_value[channel] = 0;
         const double factor = cvg_float_tap_factors(filter, channel).column;
         for (int y = 0; y < taps->height; y++)
-            along.border_value[channel] +=
-                pass->border_value[channel] * (factor * taps->values[taps->width + y]);
+            mats.border_sums[channel] +=
+                filter->pass.border_value[channel] * (factor * taps->values[taps->width + y]);
     }
-
-    cvg_float_taps columns = filter->floats;
-    cvg_float_taps rows = filter->floats;
-    columns.rows = filter->identity_row;
-    columns.row_stride = 0;
-    rows.separable = false;
-    const int error =
-        cvg_launch_float_filter(&down, &columns, (cvg_frame_pairs){&first, 1}, nullptr, stream);
-    if (error)
-        return error;
-    return cvg_launch_float_filter(&along, &rows, (cvg_frame_pairs){&second, 1}, src, stream);
+    return cvg_launch_float_two_passes(&filter->pass, &filter->floats, &mats, stream);
 }
 
 static int launch_general(const void *plan, void *stream)

@@ -3,10 +3,10 @@
 
 #include "filter/handle.h"
 
-/* In taps. A separable kernel's column follows its row, and an identity row comes last. */
+/* In taps. A separable kernel's column follows its row. */
 typedef struct tap_layout {
     int row_length, channel_stride;
-    size_t identity, tap_bytes;
+    size_t tap_bytes;
 } tap_layout;
 
 static tap_layout layout_of(const cvg_filter *filter)
@@ -15,14 +15,13 @@ static tap_layout layout_of(const cvg_filter *filter)
     const int width = (int)cvg_align(box.width, CVG_TAP_CHUNK);
     const int stride = filter->floats.separable ? width + (int)cvg_align(box.height, CVG_TAP_CHUNK)
                                                 : width * box.height;
-    return (tap_layout){width, stride, (size_t)stride * filter->spec.params.channels,
-                        filter->spec.wide ? sizeof(double) : sizeof(float)};
+    return (tap_layout){width, stride, filter->spec.wide ? sizeof(double) : sizeof(float)};
 }
 
 size_t cvg_float_taps_bytes(const cvg_filter *filter)
 {
     const tap_layout layout = layout_of(filter);
-    return (layout.identity + CVG_TAP_CHUNK) * layout.tap_bytes;
+    return layout.tap_bytes * layout.channel_stride * filter->spec.params.channels;
 }
 
 static void put(const cvg_filter *filter, void *bytes, size_t index, double value)
@@ -66,7 +65,15 @@ void cvg_write_float_taps(const cvg_filter *filter, void *bytes)
                 : i < width ? by.row * cvg_row_tap_at(taps, i - box.anchor_x)
                             : by.column * cvg_column_tap_at(taps, i - width - box.anchor_y));
     }
-    put(filter, bytes, layout.identity, 1);
+}
+
+/* Fewer taps are quicker taken one by one. */
+static bool are_many_and_even(const double *taps, int count, int footprint)
+{
+    bool even = count == footprint && count >= 3 * CVG_DOWN_RUN && *taps != 0;
+    for (int i = 1; even && i < count; i++)
+        even = taps[i] == *taps;
+    return even;
 }
 
 void cvg_use_float_taps(cvg_filter *filter, void *bytes)
@@ -76,10 +83,17 @@ void cvg_use_float_taps(cvg_filter *filter, void *bytes)
     floats->wide = filter->spec.wide;
     floats->rows = bytes;
     floats->columns = (char *)bytes + layout.row_length * layout.tap_bytes;
-    floats->row_stride = floats->column_stride = layout.channel_stride;
-    filter->identity_row = (char *)bytes + layout.identity * layout.tap_bytes;
+    floats->stride = layout.channel_stride;
     for (int channel = 0; channel < filter->spec.params.channels; channel++) {
         const cvg_tap_factors by = cvg_float_tap_factors(filter, channel);
         filter->pass.scale[channel] /= by.row * by.column;
+        if (!floats->separable)
+            continue;
+        const cvg_taps *const taps = &filter->spec.taps[channel];
+        const cvg_footprint box = filter->pass.footprint;
+        if (are_many_and_even(taps->values, taps->width, box.width))
+            floats->even_rows |= 1U << channel;
+        if (are_many_and_even(taps->values + taps->width, taps->height, box.height))
+            floats->even_columns |= 1U << channel;
     }
 }

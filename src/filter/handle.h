@@ -41,7 +41,6 @@ struct cvg_filter {
     /* On a GPU, the taps as each engine takes them. */
     cvg_tensor_form tensor_separable, tensor_dense;
     cvg_float_taps floats;
-    const void *identity_row; /* for the first of two passes */
     cvg_constants *gpu_taps;
 };
 

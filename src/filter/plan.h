@@ -30,17 +30,35 @@ enum {
     CVG_FUSED_WIDTH = 31 /* a wider separable kernel takes two passes */
 };
 
+/* In a row of a tile, with its halo. 184 doubles leave room for the table of the tallest kernel. */
+#define CVG_FLOAT_TILE_VALUES(channels, wide) ((channels) == 1 ? 128 : (wide) ? 184 : 256)
+
 typedef struct cvg_float_taps {
     bool separable;
     bool wide; /* taps and sums are doubles */
     const void *rows, *columns;
-    int row_stride, column_stride; /* from one channel's taps to the next's */
+    int stride; /* from one channel's taps to the next's */
+    /* The channels of a separable kernel that have many taps along that axis, all equal. */
+    unsigned even_rows, even_columns;
 } cvg_float_taps;
 
-/* Kept channels come from `original` if that is not null, which takes a single frame. */
 CVG_GPU_ONLY int cvg_launch_float_filter(const cvg_filter_pass *pass, const cvg_float_taps *taps,
-                                         cvg_frame_pairs frames, const cvg_mat *original,
-                                         void *stream);
+                                         cvg_frame_pairs frames, void *stream);
+
+enum { CVG_DOWN_RUN = 16 }; /* rows */
+
+typedef struct cvg_two_passes {
+    cvg_frame_pair frame;
+    cvg_mat widened;    /* the input, with the columns of its parent that the second pass reads */
+    cvg_mat sums;       /* down those columns */
+    cvg_mat frame_sums; /* the frame's area of them */
+    cvg_mat run_sums;   /* for even columns: a row for each run, from the first tap of row 0 on */
+    double border_sums[4];
+} cvg_two_passes;
+
+CVG_GPU_ONLY int cvg_launch_float_two_passes(const cvg_filter_pass *pass,
+                                             const cvg_float_taps *taps, const cvg_two_passes *mats,
+                                             void *stream);
 
 /* A row of taps times a row of bytes is a product with a banded matrix, whatever the channels. The
  * matrices are stored as the lanes of a warp hold them, 16 bytes a lane: see tensor_taps.c. */

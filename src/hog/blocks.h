@@ -1,9 +1,8 @@
 /* Making HOG blocks: what the kernels and the CPU path are given, and what they share.
  *
  * A pixel's vote counts in every cell of every block round it, times a Gaussian over the block and
- * a bilinear share of the cell. That weight is a factor of x times a factor of y. For Dalal and
- * Triggs' blocks, the column-votes engine uses this to add each vote once, down its pixel column.
- * Any other blocks are added up cell by cell. */
+ * a bilinear share of the cell. That weight is a factor of x times a factor of y, so the fast
+ * engines add the votes down each pixel column first, and then the columns across each cell. */
 #ifndef CVG_HOG_BLOCKS_H
 #define CVG_HOG_BLOCKS_H
 
@@ -96,19 +95,32 @@ typedef struct cvg_hog_areas {
     int concurrent_frames; /* as in cvg_task */
 } cvg_hog_areas;
 
-CVG_INLINE cvg_hog_area cvg_hog_area_of_location(const cvg_hog_job *job, int index)
+CVG_INLINE cvg_size cvg_hog_block_stride(const cvg_hog_geometry *hog)
+{
+    const cvg_size stride = {hog->pitch.width * hog->block_step.width,
+                             hog->pitch.height * hog->block_step.height};
+    return stride;
+}
+
+/* A window whose descriptor is that row of the job's `out`. */
+CVG_INLINE cvg_hog_area cvg_hog_area_of_window(const cvg_hog_job *job, cvg_mat image,
+                                               cvg_point origin, int row)
 {
     const cvg_hog_geometry *const hog = &job->hog;
     const cvg_size count = hog->window_blocks;
-    const cvg_hog_area area = {
-        job->frame,
-        job->locations[index],
-        count,
-        {hog->pitch.width * hog->block_step.width, hog->pitch.height * hog->block_step.height},
-        job->out.values + index * job->out.step,
-        (size_t)hog->values * (job->by_rows ? 1 : count.height),
-        (size_t)hog->values * (job->by_rows ? count.width : 1)};
+    const cvg_hog_area area = {image,
+                               origin,
+                               count,
+                               cvg_hog_block_stride(hog),
+                               job->out.values + row * job->out.step,
+                               (size_t)hog->values * (job->by_rows ? 1 : count.height),
+                               (size_t)hog->values * (job->by_rows ? count.width : 1)};
     return area;
+}
+
+CVG_INLINE cvg_hog_area cvg_hog_area_of_location(const cvg_hog_job *job, int index)
+{
+    return cvg_hog_area_of_window(job, job->frame, job->locations[index], index);
 }
 
 /* Areas are worked on in tiles of so many blocks. */
@@ -202,14 +214,29 @@ typedef struct __attribute__((aligned(16))) cvg_hog_crop {
     uint8_t left, top, right, bottom;
 } cvg_hog_crop;
 
-enum { CVG_HOG_STRIP_BLOCKS = 30 }; /* no crop is wider */
+enum { CVG_HOG_STRIP_BLOCKS = 30 }; /* column votes take no wider crop */
 
-/* Descriptors by column votes, a row of the job's `out` for each crop. */
+/* Each crop's descriptor is a row of the job's `out`. */
 typedef struct cvg_hog_crops {
     const cvg_hog_crop *items;
     int count, channels;
     bool in_words; /* every pixel is an aligned word */
 } cvg_hog_crops;
+
+CVG_INLINE cvg_mat cvg_hog_image_of_crop(cvg_hog_crops crops, int index, cvg_size window)
+{
+    const cvg_hog_crop crop = crops.items[index];
+    const cvg_mat image = {(void *)crop.pixels,
+                           crop.step,
+                           window.height,
+                           window.width,
+                           CVG_8U,
+                           crops.channels,
+                           CVG_MEMORY_DEVICE,
+                           {crop.left, crop.top, crop.right, crop.bottom},
+                           nullptr};
+    return image;
+}
 
 CVG_GPU_ONLY int cvg_launch_hog_crops(const cvg_hog_job *job, cvg_hog_crops crops, void *stream);
 

@@ -10,12 +10,19 @@ int64_t cvg_hog_count_windows(const cvg_hog *hog, const cvg_mat *frame)
     return (int64_t)level.rows * level.cols;
 }
 
+/* A crop is taken to be as wide as the window, and the width decides how ties between colours are
+ * broken past the last multiple of four. */
+static bool is_crop(const cvg_hog *hog, const cvg_mat *frame)
+{
+    const int width = hog->params.window.width;
+    return frame->step <= UINT32_MAX && cvg_hog_count_windows(hog, frame) == 1 &&
+           (frame->channels == 1 || width % 4 == 0 || frame->cols / 4 == width / 4);
+}
+
 int cvg_hog_run_of_crops(const cvg_hog *hog, const cvg_mat *frames, int count)
 {
     int run = 0;
-    while (run < count && frames[run].step <= UINT32_MAX &&
-           frames[run].channels == frames->channels &&
-           cvg_hog_count_windows(hog, &frames[run]) == 1)
+    while (run < count && frames[run].channels == frames->channels && is_crop(hog, &frames[run]))
         run++;
     return run;
 }

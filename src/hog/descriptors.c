@@ -145,8 +145,8 @@ static cvg_status plan_from_frames(cvg_task *task)
     /* A lone crop is done sooner as a grid, which spreads over the GPU. The table's room is for all
      * frames, so that a batch stays warm when a frame shrinks to a crop. */
     const bool is_batch = arguments->frame_count > 1;
-    if (is_batch && task->on_gpu)
-        plan->crops.on_gpu = cvg_take_scratch(task, arguments->frame_count * sizeof(cvg_hog_crop));
+    const size_t table_bytes = arguments->frame_count * sizeof(cvg_hog_crop);
+    plan->crops.on_gpu = is_batch && task->on_gpu ? cvg_take_scratch(task, table_bytes) : nullptr;
     const cvg_hog_block_plan blocks = {&plan->job,
                                        .crops.count = is_batch ? arguments->crop_count : 0};
     return cvg_choose_engine(task, cvg_hog_engines, &blocks);
@@ -194,7 +194,7 @@ static cvg_status run_from_frames(const cvg_task *task)
     for (int i = 0, row = 0; i < arguments->frame_count;) {
         const cvg_mat *const frame = &task->inputs[i];
         const int crops =
-            task->engine == cvg_hog_crop_engine
+            plan->crops.on_gpu && cvg_hog_takes_crops(task->engine, &plan->job.hog)
                 ? cvg_hog_run_of_crops(arguments->hog, frame, arguments->frame_count - i)
                 : 0;
         const int rows = crops ? crops : (int)cvg_hog_count_windows(arguments->hog, frame);

@@ -47,7 +47,6 @@ typedef struct cvg_hog_block_plan {
 
 extern const cvg_engine cvg_hog_engines[];
 
-/* The one of them that takes crops. */
-extern const cvg_engine *const cvg_hog_crop_engine;
+bool cvg_hog_takes_crops(const cvg_engine *engine, const cvg_hog_geometry *hog);
 
 #endif

@@ -24,10 +24,11 @@ static cvg_route route_to(const cvg_channel_move *move, int channel)
 static int launch_routes(const cvg_channel_move *move, bool in_quads, void *stream)
 {
     const int channels = output_channels(move);
+    const int most = in_quads ? CVG_MOST_ROUTES : CVG_FEW_ROUTES;
     int error = 0;
     for (int channel = 0; channel < channels && !error;) {
         cvg_channel_plan plan = {.in_quads = in_quads, .constant = move->constant};
-        for (; channel < channels && plan.count < CVG_ROUTES_PER_LAUNCH; channel++)
+        for (; channel < channels && plan.count < most; channel++)
             if (move->order[channel] != CVG_KEPT_CHANNEL)
                 plan.routes[plan.count++] = route_to(move, channel);
         if (plan.count)
@@ -36,11 +37,12 @@ static int launch_routes(const cvg_channel_move *move, bool in_quads, void *stre
     return error;
 }
 
-static bool all_hold_quads(const cvg_mat *mats, int count)
+static bool all_hold_quads(const cvg_mat *mats, int count, int most_channels)
 {
     for (const cvg_mat *mat = mats; mat < mats + count; mat++) {
         const size_t alignment = mat->channels == 2 || mat->channels == 4 ? 4 * mat->channels : 4;
-        if (mat->data && (mat->channels > 4 || ((uintptr_t)mat->data | mat->step) % alignment))
+        if (mat->data &&
+            (mat->channels > most_channels || ((uintptr_t)mat->data | mat->step) % alignment))
             return false;
     }
     return true;
@@ -50,11 +52,14 @@ static bool moves_aligned_bytes(const void *plan)
 {
     const cvg_channel_move *const move = plan;
     const int channels = output_channels(move);
-    bool suits = cvg_depth_bytes(move->dst->depth) == 1 && channels <= CVG_ROUTES_PER_LAUNCH;
+    const bool is_split_or_merge = (move->src_count == channels && channels > 1) ||
+                                   (move->dst_count == channels && move->src->channels == channels);
+    const int most = is_split_or_merge ? CVG_MOST_ROUTES : CVG_FEW_ROUTES;
+    bool suits = cvg_depth_bytes(move->dst->depth) == 1 && channels <= most;
     for (int channel = 0; suits && channel < channels; channel++)
         suits = move->order[channel] != CVG_KEPT_CHANNEL;
-    return suits && all_hold_quads(move->src, move->src_count) &&
-           all_hold_quads(move->dst, move->dst_count);
+    return suits && all_hold_quads(move->src, move->src_count, most) &&
+           all_hold_quads(move->dst, move->dst_count, most);
 }
 
 static int launch_quads(const void *move, void *stream)

@@ -11,7 +11,8 @@ CVG_BEGIN_C
 /* Their plan is a cvg_channel_move. */
 extern const cvg_engine cvg_channel_engines[];
 
-enum { CVG_ROUTES_PER_LAUNCH = 4 };
+/* Quads take the second only from or to planes. */
+enum { CVG_FEW_ROUTES = 4, CVG_MOST_ROUTES = 8 };
 
 /* Where one channel comes from and goes to. */
 typedef struct cvg_route {
@@ -20,7 +21,7 @@ typedef struct cvg_route {
 } cvg_route;
 
 typedef struct cvg_channel_plan {
-    cvg_route routes[CVG_ROUTES_PER_LAUNCH];
+    cvg_route routes[CVG_MOST_ROUTES];
     int count;
     bool in_quads;     /* a thread moves four 8-bit pixels as aligned words */
     uint64_t constant; /* its bits */

@@ -96,6 +96,13 @@ static void large_dense_bytes(job *made, int form)
     made->local = form == 0;
 }
 
+/* A float's and a double's, which take the sums of runs. */
+static void large_boxes(job *made, int form)
+{
+    use_filter(made, form ? CVG_16U : CVG_32F, 3, cvg_kernel_box(49, 67, true));
+    made->local = false;
+}
+
 static void floats(job *made, int form)
 {
     use_filter(made, form / 8 ? CVG_64F : CVG_32F, 1 + form % 4,
@@ -214,7 +221,8 @@ static void dalal_triggs_blocks(job *made, int form)
     }
 }
 
-/* Histograms in shared memory, then in the output, then a block too large to keep its votes. */
+/* Few bins, so many that fewer threads have room for them, and a block too large to keep its votes.
+ */
 static void other_blocks(job *made, int form)
 {
     use_hog(made, form == 1 ? 3 : 1);
@@ -353,10 +361,11 @@ static void cascade_scans(job *made, int form)
     }
 }
 
-/* So many windows that the result's list is short. */
+/* So many windows that the result's list is short, and then so many hits that a GPU groups them. */
 static void many_windows(job *made, int form)
 {
-    cascade_kinds(made, form);
+    cascade_kinds(made, 0);
+    made->scan.min_neighbors = form;
     made->stretch = (cvg_size){1, 8};
     made->scan.scale_factor = 1.04;
     made->scan.max_size = (cvg_size){};
@@ -593,6 +602,7 @@ static const struct row {
              {"large 2D 8U filter", filter, 0, large_dense_bytes, 3},
              {"float filter", filter, 0, floats, 16},
              {"large filter", filter, 0, large_kernels, 4},
+             {"large box", filter, 0, large_boxes, 2},
              {"box mean", filter, 0, box_means, 3},
              {"morphology", filter, 0, morphology, 9},
              {"median", filter, 0, median, 9},
@@ -619,7 +629,7 @@ static const struct row {
              {"HOG detection", hog_detect, 1, hog_scans, 4},
              {"cascade", cascade_detect, 1, cascade_kinds, 7},
              {"equalised cascade", cascade_detect, 1, cascade_scans, 2},
-             {"cascade with a short list", cascade_detect, 1, many_windows, 1},
+             {"cascade with a short list", cascade_detect, 1, many_windows, 2},
              {"cascade mask", mask, 0, cascade_kinds, 6},
              {"integrals", integrals, 0, frame_sums, 1},
              {"raw boxes", raw_boxes, 1, cascade_kinds, 1},
@@ -636,6 +646,7 @@ static const struct row {
              {"batch of default HOG blocks", blocks_batch, 0, dalal_triggs_blocks, 4},
              {"batch of other HOG blocks", blocks_batch, 0, other_blocks, 2},
              {"batch of descriptors", descriptors_batch, 0, dalal_triggs_blocks, 3},
+             {"batch of other descriptors", descriptors_batch, 0, other_blocks, 1},
              {"batch of HOG detections", hog_detect_batch, MOST_OUTPUTS, hog_scans, 2},
              {"batch of cascades", cascade_detect_batch, MOST_OUTPUTS, cascade_kinds, 2}};
 

@@ -138,9 +138,9 @@ static const struct {
     {"float filter 0", "float-separable float-general", "opencv"},
     {"large filter 0", "float-general", "opencv"},
     {"split 0", "byte-quads single-values", "opencv"},
-    {"default HOG blocks 0", "column-votes cell-sums", "column-votes cell-sums"},
-    {"other HOG blocks 0", "cell-sums", "cell-sums"},
-    {"batch of descriptors 0", "crop-column-votes column-votes cell-sums",
+    {"default HOG blocks 0", "column-votes column-bins cell-sums", "column-votes cell-sums"},
+    {"other HOG blocks 0", "column-bins cell-sums", "cell-sums"},
+    {"batch of descriptors 0", "crop-column-votes column-votes column-bins cell-sums",
      "column-votes cell-sums"},
     {"cascade 0", "tile-integrals level-integrals", "tile-integrals level-integrals"},
     {"cascade 6", "level-integrals", "level-integrals"}};
