@@ -65,6 +65,7 @@ const job jobs[] = {
     FILTER("Dense 9x9", 2D, 9, 8U, 3, PEER(3)),
     FILTER("Dense 15x15", 2D, 15, 8U, 4, PEER(3)),
     FILTER("Dense 31x31", 2D, 31, 8U, 1, PEER(3)),
+    FILTER("Large Gaussian 51x51", GAUSSIAN, 51, 8U, 3, .cpu_only = true),
     FILTER("Large box 101x101", BOX, 101, 32F, 1, .cpu_only = true),
     FILTER("Large box 101x101", BOX, 101, 32F, 3, .cpu_only = true),
     FILTER("Large box 300x300", BOX, 300, 8U, 1, .cpu_only = true),

@@ -30,7 +30,9 @@ static void move_rows(const cvg_channel_move *move, cv::Range rows)
     for (int i = 0; i < move->src_count; i++)
         src[i] = move->src[i].data ? as_bits(move->src[i]).rowRange(rows) : constant;
 
-    // These two are several times faster than mixChannels.
+    // These three are several times faster than mixChannels.
+    if (channels == 1 && src[0].channels() == 1 && move->order[0] == 0)
+        return src[0].copyTo(dst[0]);
     if (move->dst_count > 1)
         return cv::split(src[0], dst.data());
     if (move->src_count > 1)

@@ -134,7 +134,7 @@ static const struct {
     {"morphology 3", "rectangle-pairs rectangles chords", "opencv"},
     {"median 0", "selection-network sliding-histograms bisection", "opencv sliding-ranks"},
     {"2D 8U filter 0", "tensor-dense tensor-dense-loops float-general", "opencv"},
-    {"wide 8U filter 0", "tensor-two-passes float-general", "opencv"},
+    {"wide 8U filter 0", "tensor-two-passes float-general", "short-sums opencv"},
     {"float filter 0", "float-separable float-general", "opencv"},
     {"large filter 0", "float-general", "opencv"},
     {"split 0", "byte-quads single-values", "opencv"},
