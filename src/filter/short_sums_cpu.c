@@ -8,7 +8,6 @@
  * Most Gaussians have 24 bits on the way down. That sum is kept twice: wrapped to 16 bits, and as
  * the sum of its products without their low bytes. What those bytes add up to is the difference. */
 #include <math.h>
-#include <string.h>
 
 #include "core/avx2.h"
 #include "core/mat.h"
@@ -215,15 +214,17 @@ CVG_ALSO_AVX2 static void filter_run(void *context, int index, void *workspace)
     const size_t length = (size_t)strip.cols * strip.channels;
     uint16_t *spare = workspace;
     uint16_t *const high_sums = spare + line_length(job);
-    uint16_t *lines[MOST_GAUSSIAN_SIDE];
-    for (int i = 0; i < height; i++)
-        lines[i] = spare + (i + 2) * line_length(job);
+    uint16_t *lines[MOST_GAUSSIAN_SIDE] = {high_sums + line_length(job)};
+    for (int i = 1; i < height; i++)
+        lines[i] = lines[i - 1] + line_length(job);
     const int first = index / job->strips * job->run_rows;
     const int end = first + cvg_min(job->run_rows, job->dst->rows - first);
     for (int y = first - height + 1; y < end; y++) {
         uint16_t *const newest = lines[0];
-        memmove(lines, lines + 1, (height - 1) * sizeof *lines);
-        lines[height - 1] = newest;
+        int last = 0;
+        for (; last + 1 < height; last++)
+            lines[last] = lines[last + 1];
+        lines[last] = newest;
         widen_row(job, &strip, y + height - 1 - job->taps->anchor_y,
                   job->along.count ? spare : newest);
         if (job->along.count)
