@@ -70,7 +70,8 @@ static __device__ __forceinline__ T &value_at(const cvg_mat &mat, int value, int
 
 /* A thread takes one value of a row, and a run of rows. With ONLY_RUNS it makes that run's sum. */
 template <typename Sum, bool ONLY_RUNS>
-static __global__ __launch_bounds__(DOWN_THREADS, 2) void sum_down(const passes_plan plan)
+static __global__ __launch_bounds__(DOWN_THREADS,
+                                    blocks_an_sm(2, 1)) void sum_down(const passes_plan plan)
 {
     extern __shared__ int parent_rows[];
     const cvg_mat &src = plan.mats.widened;
