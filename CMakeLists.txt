@@ -52,6 +52,10 @@ find_package(ZLIB REQUIRED)
 
 set(host_flags -Wall -Wextra -Wshadow -Wundef ${CVGPU_MATH_FLAGS})
 set(cuda_flags -Xcompiler=-Wall,-Wextra)
+# A wheel is mostly kernels, for nine architectures. Older drivers cannot unpack this form.
+if(CVGPU_PYTHON AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 13)
+    list(APPEND cuda_flags --compress-mode=size)
+endif()
 if(CVGPU_WERROR)
     list(APPEND host_flags -Werror)
     list(APPEND cuda_flags --Werror=all-warnings -Xcompiler=-Werror)
