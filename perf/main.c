@@ -85,6 +85,8 @@ int main(int argc, char **argv)
             snprintf(label, sizeof label, "%s %s", work->name, sizes[size].name);
             if (regexec(&wanted, label, 0, NULL, 0) || (work->cpu_only && !cpu))
                 continue;
+            if (gpu && !*cvg_stream_engine(gpu)) /* a process's first row would be far slower */
+                measure(jobs, sizes[1].size, gpu, nullptr);
             const timings times =
                 measure(work, sizes[size].size, work->cpu_only ? nullptr : gpu, cpu);
             const row on_gpu = gpu_row(work, size, &times);

@@ -7,7 +7,7 @@
 
 enum { LEAST_CALLS = 64, ROUNDS = 7, DETECTIONS = MOST_ROUNDS, CPU_ROUNDS = 6 };
 
-constexpr double LONGEST_ROUND = 50e3; /* microseconds */
+constexpr double LONGEST_ROUND = 5e3; /* microseconds */
 
 typedef struct bench {
     const job *work;
@@ -127,9 +127,10 @@ static double time_trial(trial *of)
     if (is_detection(on->work))
         return time_calls(call_contender, of, 1, DETECTIONS, on->stream);
     /* Some peers take milliseconds, and then fewer calls are as good. */
-    const double calls = fmin(fmax(on->set_count, LEAST_CALLS),
-                              1 + LONGEST_ROUND / time_calls(call_contender, of, 1, 1, on->stream));
-    return time_calls(call_contender, of, (int)calls, ROUNDS, on->stream);
+    const double once = time_calls(call_contender, of, 1, 1, on->stream);
+    const double calls = fmin(fmax(on->set_count, LEAST_CALLS), 1 + LONGEST_ROUND / once);
+    return once > LONGEST_ROUND ? once
+                                : time_calls(call_contender, of, (int)calls, ROUNDS, on->stream);
 }
 
 static double time_contender(const bench *on, const contender *who, const frame_set *expected)

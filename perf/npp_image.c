@@ -1,13 +1,18 @@
 /* NPP's rank filters, resizing and colour. */
 #include "npp.h"
 
-/* Its larger medians take seconds a row of the suite. */
-constexpr int LARGEST_MEDIAN = 15;
+/* Its larger medians of bytes take seconds a row of the suite. Those of floats end in an illegal
+ * access, in CUDA 13.0. */
+static int largest_median(cvg_depth depth)
+{
+    return depth == CVG_8U ? 15 : 5;
+}
 
 static void *create(const job *work, cvg_stream *stream)
 {
     if (work->kind < JOB_MORPHOLOGY || work->kind > JOB_COLOUR || work->to >= CVG_NV12 ||
-        (work->kind == JOB_MEDIAN && work->taps > LARGEST_MEDIAN) || work->operation > CVG_CLOSE)
+        (work->kind == JOB_MEDIAN && work->taps > largest_median(work->depth)) ||
+        work->operation > CVG_CLOSE)
         return nullptr;
     setup *const made = npp_setup(stream);
     if (work->kind == JOB_MORPHOLOGY) {

@@ -127,6 +127,31 @@ START_TEST(the_longest_rectangles_have_the_bits_of_imgproc)
 }
 END_TEST
 
+/* On an H100, these many bytes choose the two larger tiles. */
+START_TEST(large_frames_have_the_bits_of_imgproc)
+{
+    seed_random(_i);
+    const cvg_depth depth = depths[_i % 5];
+    const int channels = 1 + _i % 4, bytes = (_i % 3 ? 6 : 18) << 20, rows = random_int(1000, 1100);
+    const int cols = bytes / rows / channels / (int)cvg_depth_bytes(depth);
+    cvg_mat bits = random_mat(rows, cols, depth == CVG_32F ? CVG_16S : depth, channels),
+            expected = {};
+    const cvg_mat frame = with_depth(&bits, depth, 1, 0);
+    cvg_mat_release(&bits);
+    if (_i >= 12) {
+        const cvg_median_params median = median_params(depth, channels, 3 + _i / 14 * 2);
+        oracle_median(&median, &frame, &expected);
+        assert_filter_gives(make_median(median), frame, expected);
+        return;
+    }
+    cvg_morphology_params params = cvg_morphology_defaults(_i % 7, depth, channels);
+    params.width = random_int(2, _i % 7 > CVG_DILATE ? 7 : 31);
+    params.height = random_int(2, _i % 7 > CVG_DILATE ? 7 : 20);
+    oracle_morphology(&params, &frame, &expected);
+    assert_filter_gives(make_morphology(params), frame, expected);
+}
+END_TEST
+
 START_TEST(named_elements_are_those_of_imgproc)
 {
     seed_random(_i);
@@ -238,6 +263,7 @@ void add_rank_suite(void)
     start_suite("rank");
     add_test(ON_BOTH, morphology_has_the_bits_of_imgproc, 1200);
     add_test(ON_BOTH, the_longest_rectangles_have_the_bits_of_imgproc, 12);
+    add_test(ON_GPU, large_frames_have_the_bits_of_imgproc, 16);
     add_test(ON_CPU, named_elements_are_those_of_imgproc, 90);
     add_test(ON_BOTH, medians_have_the_bits_of_imgproc_or_of_a_sort, 320);
     add_test(ON_BOTH, the_largest_medians_have_the_bits_of_a_sort, 8);

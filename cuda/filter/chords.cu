@@ -17,7 +17,7 @@ static __host__ __device__ int buffer_words(const cvg_chords &chords)
 }
 
 template <int CAPACITY, typename Value>
-static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 2)) void erode_by_chords(
+static __global__ __launch_bounds__(THREADS, blocks_an_sm(4, 2)) void erode_by_chords(
     const __grid_constant__ with_frames<chords_plan, cvg_frame_pair, CAPACITY> grid)
 {
     extern __shared__ uint4 shared[];
@@ -37,6 +37,7 @@ static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 2)) void erode_by_c
     for (least &result : results)
         result = {std::is_same_v<Value, float> ? __float_as_uint(INFINITY) : ~0U, ~0U};
 
+    prefetch_tile(frame.src, own);
     await_earlier_work();
     for (const cvg_element_part *part = chords.parts; part < chords.parts + chords.part_count;
          part++) {

@@ -14,24 +14,39 @@ struct histogram_plan {
     int run_rows;
 };
 
-/* A level as the lanes use it: where its 16-bit counter lies, and a 1 in that counter's half. These
- * sort as the levels do. */
-static __device__ __forceinline__ uint32_t entry_of(uint32_t level)
-{
-    return level >> 1 << 24 | (level & 1 ? 0x10000 : 1);
-}
+/* The windows whose counts fit a byte, also while they have a row too many. */
+constexpr int LARGEST_IN_BYTES = 15;
 
+template <typename Count>
 struct histograms {
-    uint32_t own[LEVELS / 2][WARP];
-    uint32_t core[LEVELS], core_below[LEVELS + 1];
+    static constexpr int PER_WORD = 4 / sizeof(Count), WORD_SHIFT = sizeof(Count) == 1 ? 25 : 24;
+    uint32_t own[LEVELS / PER_WORD][WARP];
     uint32_t entries[2][2 * WARP]; /* of the row that comes and the row that goes */
+
+    /* A level as the lanes use it: its counter's word, and a 1 in that counter's part of the word.
+     * These sort as the levels do. */
+    static __device__ __forceinline__ uint32_t entry_of(uint32_t level)
+    {
+        return level / PER_WORD << WORD_SHIFT | 1 << level % PER_WORD * 8 * sizeof(Count);
+    }
+
+    /* With 16 bits, no 1 is high enough to get into the byte offset. */
+    __device__ __forceinline__ void add(uint32_t entry, int sign)
+    {
+        const uint32_t offset =
+            sizeof(Count) == 1 ? entry >> WORD_SHIFT << 7 : entry >> (WORD_SHIFT - 7);
+        const uint32_t one = entry & 0x1010101 & ((1 << WORD_SHIFT) - 1);
+        atomicAdd((uint32_t *)((char *)&own[0][threadIdx.x] + offset), sign * one);
+    }
 };
 
-template <int CAPACITY, bool HAS_CORE>
+template <int CAPACITY, typename Count, bool HAS_CORE>
 static __global__ __launch_bounds__(WARP) void slide_histograms(
     const __grid_constant__ with_frames<histogram_plan, cvg_frame_pair, CAPACITY> grid)
 {
-    __shared__ histograms counts;
+    __shared__ histograms<Count> counts;
+    __shared__ uint32_t core[LEVELS], core_sums[LEVELS + 1];
+    constexpr int PER_WORD = histograms<Count>::PER_WORD;
     int block;
     const cvg_frame_pair &frame = grid.frames.find_item(block);
     const cvg_mat &src = frame.src;
@@ -50,10 +65,10 @@ static __global__ __launch_bounds__(WARP) void slide_histograms(
     };
     uint8_t *const out = (uint8_t *)frame.dst.data + (left + lane) * src.channels + channel;
     const bool writes = left + lane < src.cols;
-    for (int i = 0; i < LEVELS / 2; i++)
+    for (int i = 0; i < LEVELS / PER_WORD; i++)
         counts.own[i][lane] = 0;
     for (int i = lane; HAS_CORE && i < LEVELS; i += WARP)
-        counts.core[i] = 0;
+        core[i] = 0;
     await_earlier_work();
     if (cvg_keeps_channel(&grid.plan.pass, CVG_8U, channel)) {
         for (int y = top; y < end && writes; y++)
@@ -66,9 +81,9 @@ static __global__ __launch_bounds__(WARP) void slide_histograms(
                            offset_of(lane + WARP + core_columns)};
     uint32_t ahead[2][2] = {
         {__ldg(row_at(top - reach) + offsets[0]), __ldg(row_at(top - reach) + offsets[1])}};
-    char *const own = (char *)&counts.own[0][lane];
     const auto count_of = [&](int level) {
-        return *(const uint16_t *)(own + level / 2 * 128 + level % 2 * 2);
+        return ((const Count *)&counts
+                    .own[(unsigned)level / PER_WORD][lane])[(unsigned)level % PER_WORD];
     };
     const int rank = size * size / 2;
     int median = LEVELS / 2, below = 0;
@@ -79,23 +94,23 @@ static __global__ __launch_bounds__(WARP) void slide_histograms(
         for (int going = 0; going < 2; going++)
 #pragma unroll
             for (int half = 0; half < 2; half++) {
-                counts.entries[going][half * WARP + lane] = entry_of(ahead[going][half]);
+                counts.entries[going][half * WARP + lane] = counts.entry_of(ahead[going][half]);
                 ahead[going][half] =
                     __ldg(row_at(going ? y - reach : y + reach + 1) + offsets[half]);
             }
         for (int i = lane; HAS_CORE && i < core_columns; i += WARP) {
             const int offset = offset_of(MOST_OWN + i);
-            atomicAdd(&counts.core[__ldg(row_at(y + reach) + offset)], 1);
+            atomicAdd(&core[__ldg(row_at(y + reach) + offset)], 1);
             if (drops)
-                atomicSub(&counts.core[__ldg(row_at(y - reach - 1) + offset)], 1);
+                atomicSub(&core[__ldg(row_at(y - reach - 1) + offset)], 1);
         }
         __syncwarp();
-        const uint32_t limit = entry_of(median);
+        const uint32_t limit = counts.entry_of(median);
         const auto count_row = [&](int going) {
 #pragma unroll 8
             for (int i = 0; i < (HAS_CORE ? MOST_OWN : own_columns); i++) {
-                const uint32_t entry = counts.entries[going][lane + i], one = entry & 0x10001;
-                atomicAdd((uint32_t *)(own + (entry >> 17)), going ? -one : one);
+                const uint32_t entry = counts.entries[going][lane + i];
+                counts.add(entry, going ? -1 : 1);
                 if (entry < limit)
                     below += going ? -1 : 1;
             }
@@ -111,21 +126,19 @@ static __global__ __launch_bounds__(WARP) void slide_histograms(
             uint32_t sums[EACH], sum = 0;
 #pragma unroll
             for (int i = 0; i < EACH; i++)
-                sums[i] = sum += counts.core[lane * EACH + i];
+                sums[i] = sum += core[lane * EACH + i];
             for (int distance = 1; distance < WARP; distance *= 2) {
                 const uint32_t earlier = __shfl_up_sync(ALL_LANES, sum, distance);
                 sum += lane >= distance ? earlier : 0;
             }
 #pragma unroll
             for (int i = 0; i < EACH; i++)
-                counts.core_below[lane * EACH + i + 1] = sum - sums[EACH - 1] + sums[i];
+                core_sums[lane * EACH + i + 1] = sum - sums[EACH - 1] + sums[i];
             if (lane == 0)
-                counts.core_below[0] = 0;
+                core_sums[0] = 0;
             __syncwarp();
         }
-        const auto core_below = [&](int level) {
-            return HAS_CORE ? (int)counts.core_below[level] : 0;
-        };
+        const auto core_below = [&](int level) { return HAS_CORE ? (int)core_sums[level] : 0; };
         while (below + core_below(median) > rank)
             below -= count_of(--median);
         while (below + count_of(median) + core_below(median + 1) <= rank)
@@ -138,9 +151,11 @@ static __global__ __launch_bounds__(WARP) void slide_histograms(
 int cvg_launch_median_histograms(const cvg_rank_pass *pass, cvg_frame_pairs frames, void *stream)
 {
     using kernels = kernel_pair<histogram_plan, cvg_frame_pair>;
-    const kernels chosen = pass->box.width > MOST_OWN
-                               ? kernels KERNEL_PAIR(slide_histograms, true)
-                               : kernels KERNEL_PAIR(slide_histograms, false);
+    const int size = pass->box.width;
+    const kernels chosen = size > MOST_OWN ? kernels KERNEL_PAIR(slide_histograms, uint16_t, true)
+                           : size > LARGEST_IN_BYTES
+                               ? kernels KERNEL_PAIR(slide_histograms, uint16_t, false)
+                               : kernels KERNEL_PAIR(slide_histograms, uint8_t, false);
     const auto strips = [](const cvg_mat &frame) {
         return (size_t)cvg_ceil_div(frame.cols, WARP) * frame.channels;
     };

@@ -6,9 +6,16 @@
  * that can no longer be the median are dropped. The networks are Batcher's merges, written as
  * templates: the compiler removes every comparison that leads only to dropped values. Integers go
  * two to a register, from the upper and the lower half of the tile. */
+#include <cuda_fp16.h>
+
 #include "filter/rank_tile.cuh"
 
 constexpr int TILE_ROWS = 32, PITCH = 256 + 2 * 64, RESULT_PITCH = 256 + CHUNK;
+
+struct network_plan {
+    cvg_rank_pass pass;
+    int tile_bytes; /* whole pairs of pixels */
+};
 
 template <int COUNT>
 struct list {
@@ -26,6 +33,22 @@ struct list {
     }
 };
 
+/* Bytes are also exact as subnormal halves, which another unit adds. The one that compares is the
+ * limit, and the merges of single values are about the share that evens them out. */
+template <typename Value>
+static __device__ __forceinline__ list<2> ordered(uint32_t a, uint32_t b)
+{
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    if constexpr (sizeof(Value) == 1) {
+        const auto first = (const __half2 &)a, second = (const __half2 &)b;
+        const __half2 rise = __hfma2_relu(first, __float2half2_rn(-1), second);
+        const __half2 least = __hsub2(second, rise), most = __hadd2(first, rise);
+        return {(const uint32_t &)least, (const uint32_t &)most};
+    }
+#endif
+    return {lesser<Value>(a, b), greater<Value>(a, b)};
+}
+
 template <typename Value, int A, int B>
 static __device__ __forceinline__ list<A + B> merge(const list<A> &a, const list<B> &b)
 {
@@ -34,7 +57,7 @@ static __device__ __forceinline__ list<A + B> merge(const list<A> &a, const list
     } else if constexpr (A == 0) {
         return b;
     } else if constexpr (A == 1 && B == 1) {
-        return {lesser<Value>(*a.items, *b.items), greater<Value>(*a.items, *b.items)};
+        return ordered<Value>(*a.items, *b.items);
     } else {
         constexpr int EVENS = (A + 1) / 2 + (B + 1) / 2, ODDS = A / 2 + B / 2;
         const list<EVENS> evens = merge<Value>(a.template part<0, (A + 1) / 2, 2>(),
@@ -113,15 +136,9 @@ static __device__ __forceinline__ void select_four(Read read, Write write)
     }
 }
 
-/* A tile has whole pairs of pixels. */
-static __host__ __device__ int tile_bytes(int channels)
-{
-    return channels == 3 ? 192 : 256;
-}
-
 template <int CAPACITY, typename Value, int SIZE>
 static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 1)) void select_medians(
-    const __grid_constant__ with_frames<cvg_rank_pass, cvg_frame_pair, CAPACITY> grid)
+    const __grid_constant__ with_frames<network_plan, cvg_frame_pair, CAPACITY> grid)
 {
     constexpr bool IN_PAIRS = sizeof(Value) < 4;
     constexpr int LANE_ROWS = IN_PAIRS ? TILE_ROWS / 2 : TILE_ROWS, REACH = SIZE / 2;
@@ -133,13 +150,16 @@ static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 1)) void select_med
     int block;
     const cvg_frame_pair &frame = grid.frames.find_item(block);
     const int channels = frame.src.channels, pixel_bytes = channels * sizeof(Value);
-    const byte_area own = area_of_tile(frame.dst, block, tile_bytes(channels), TILE_ROWS);
+    const byte_area own = area_of_tile(frame.dst, block, grid.plan.tile_bytes, TILE_ROWS);
     const int left = REACH * pixel_bytes;
     const uint32_t flip = sizeof(Value) == 2 ? flipped_bits(frame.src.depth, false) : 0;
+    /* Not a constant, which would become a shift on the unit that compares. */
+    const uint32_t second_lane = blockDim.y << 16;
+    prefetch_tile(frame.src, own);
     await_earlier_work();
     load_tile<Value>(frame.src,
                      {own.x - left, own.y - REACH, own.width + 2 * left, own.rows + SIZE - 1},
-                     CVG_BORDER_REPLICATE, grid.plan.constant, input);
+                     CVG_BORDER_REPLICATE, grid.plan.pass.constant, input);
 
     const int columns = cvg_ceil_div(own.width, 2 * pixel_bytes) * channels;
     const int tasks = columns * cvg_ceil_div(min(own.rows, LANE_ROWS), 2);
@@ -155,7 +175,7 @@ static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 1)) void select_med
                 const char *const upper = from + x * pixel_bytes + y * PITCH;
                 if constexpr (IN_PAIRS)
                     return (*(const Bits *)upper +
-                            (*(const Bits *)(upper + LANE_ROWS * PITCH) << 16)) ^
+                            *(const Bits *)(upper + LANE_ROWS * PITCH) * second_lane) ^
                            flip;
                 else
                     return *(const Bits *)upper;
@@ -168,20 +188,23 @@ static __global__ __launch_bounds__(THREADS, blocks_an_sm(0, 1)) void select_med
             });
     }
     __syncthreads();
-    finish_pass<Value>(grid.plan, frame, own, result, input);
+    finish_pass<Value>(grid.plan.pass, frame, own, result, input);
 }
 
 int cvg_launch_median_network(const cvg_rank_pass *pass, cvg_frame_pairs frames, void *stream)
 {
     const auto kernels = for_rank_depth(frames.items->src.depth, [&]<typename Value>(Value) {
-        const kernel_pair<cvg_rank_pass, cvg_frame_pair> by_size[] = {
+        const kernel_pair<network_plan, cvg_frame_pair> by_size[] = {
             KERNEL_PAIR(select_medians, Value, 3), KERNEL_PAIR(select_medians, Value, 5),
             KERNEL_PAIR(select_medians, Value, 7),
             KERNEL_PAIR(select_medians, Value, CVG_LARGEST_NETWORK)};
         return by_size[pass->box.width / 2 - 1];
     });
-    const auto tiles = [](const cvg_frame_pair &frame) {
-        return tile_count(frame.dst, tile_bytes(frame.dst.channels), TILE_ROWS);
+    /* Wide tiles take fewer instructions, and narrow ones share little work out more evenly. */
+    const int halves = bytes_an_sm(frames) > 40 << 10 ? 2 : 1;
+    const network_plan plan = {*pass, halves * (frames.items->dst.channels == 3 ? 96 : 128)};
+    const auto tiles = [&](const cvg_frame_pair &frame) {
+        return tile_count(frame.dst, plan.tile_bytes, TILE_ROWS);
     };
-    return launch_on_frames(kernels, *pass, frames.items, frames.count, tiles, THREADS, 0, stream);
+    return launch_on_frames(kernels, plan, frames.items, frames.count, tiles, THREADS, 0, stream);
 }

@@ -109,6 +109,15 @@ static __host__ __device__ inline size_t tile_count(const cvg_mat &frame, int wi
            cvg_ceil_div(frame.rows, rows);
 }
 
+/* A launch's work, for choosing its tiles. */
+static inline size_t bytes_an_sm(cvg_frame_pairs frames)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < frames.count; i++)
+        bytes += cvg_mat_row_bytes(&frames.items[i].dst) * frames.items[i].dst.rows;
+    return bytes / multiprocessor_count();
+}
+
 /* What this thread block makes of the frame. */
 static __device__ __forceinline__ byte_area area_of_tile(const cvg_mat &frame, int block, int width,
                                                          int rows)
@@ -117,6 +126,15 @@ static __device__ __forceinline__ byte_area area_of_tile(const cvg_mat &frame, i
     const int across = cvg_ceil_div(row_bytes, width);
     const int x = block % across * width, y = block / across * rows;
     return {x, y, min(width, row_bytes - x), min(rows, frame.rows - y)};
+}
+
+/* Before await_earlier_work, as much of it as the threads cover. */
+static __device__ __forceinline__ void prefetch_tile(const cvg_mat &mat, byte_area area)
+{
+    enum { LINE = 128, THREADS_A_ROW = 4 };
+    const int x = threadIdx.x % THREADS_A_ROW * LINE, row = threadIdx.x / THREADS_A_ROW;
+    if (x < area.width && row < area.rows)
+        prefetch_line((const char *)mat.data + (area.y + row) * mat.step + area.x + x);
 }
 
 /* The bytes of a ROI's rows that its parent has. */
@@ -163,9 +181,19 @@ static __device__ void load_tile(const cvg_mat &mat, byte_area area, cvg_border 
     const bool fills = border == CVG_BORDER_CONSTANT;
     const int fetched_begin = fills ? chunk_floor(parent.x) : origin;
     const int fetched_end = fills ? chunk_ceil(parent.x + parent.width) : chunk_ceil(end);
+    const bool inner_rows = area.y >= parent.y && area.y + area.rows <= parent.y + parent.rows;
 
+#pragma unroll 1
     for (int x = origin + threadIdx.x % WARP * CHUNK; x < end; x += WARP * CHUNK) {
         const bool copied = x >= copied_begin && x < copied_end;
+        if (copied && aligned && inner_rows) {
+            int row = threadIdx.x / WARP;
+            const char *from = (const char *)mat.data + (area.y + row) * (ptrdiff_t)mat.step + x;
+#pragma unroll 1
+            for (; row < area.rows; row += WARPS, from += WARPS * mat.step)
+                __pipeline_memcpy_async(to.at(x - origin, row), from, CHUNK);
+            continue;
+        }
         if (!copied && x >= fetched_begin && x < fetched_end)
             continue;
         const uint4 filler = *(const uint4 *)&pattern_at(constant, x);
@@ -246,7 +274,9 @@ static __device__ void store_tile(tile from, byte_area area, const cvg_mat &dst)
     char *const start = (char *)dst.data + area.y * dst.step + area.x;
     if (rows_aligned(dst, CHUNK) && area.width % CHUNK == 0) {
         enum { ACROSS = 16 };
+#pragma unroll 1
         for (int x = threadIdx.x % ACROSS * CHUNK; x < area.width; x += ACROSS * CHUNK)
+#pragma unroll 1
             for (int row = threadIdx.x / ACROSS; row < area.rows; row += THREADS / ACROSS)
                 *(uint4 *)(start + row * dst.step + x) = *(const uint4 *)from.at(x, row);
         return;

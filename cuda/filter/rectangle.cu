@@ -12,7 +12,8 @@ struct rectangle_plan {
     cvg_rank_pass pass;
     cvg_pass_pair pair;
     int rounds;
-    int width, rows; /* of a thread block's results, in bytes and rows */
+    bool stores_directly; /* the last round's result is the pass's */
+    int width, rows;      /* of a thread block's results, in bytes and rows */
     int pitch, transposed_pitch;
     int second_buffer, buffer_words; /* the third follows the second */
 };
@@ -201,6 +202,12 @@ static __host__ __device__ byte_area read_for(byte_area area, cvg_footprint box,
             area.rows + box.height - 1};
 }
 
+/* Whether that area of the frame can stand in for a tile. */
+static __device__ __forceinline__ bool takes_squares(const cvg_mat &frame, byte_area area)
+{
+    return rows_aligned(frame, 4) && (area.width | area.rows) % 4 == 0 && frame.step < 1 << 24;
+}
+
 template <int CAPACITY, typename Value>
 static __global__ __launch_bounds__(THREADS, blocks_an_sm(4, 2)) void erode_by_rectangle(
     const __grid_constant__ rectangle_grid<CAPACITY> grid)
@@ -221,6 +228,7 @@ static __global__ __launch_bounds__(THREADS, blocks_an_sm(4, 2)) void erode_by_r
     uint32_t *input = (uint32_t *)shared, *output = input + plan.second_buffer;
     uint32_t *const third = output + plan.buffer_words;
     const bool subtracts = plan.rounds == 2 && !in_turn;
+    prefetch_tile(frame.src, own);
     await_earlier_work();
     load_tile<Value>(frame.src, {read.x + unread, read.y, read.width - unread, read.rows},
                      plan.pass.border, plan.pass.constant, {input, plan.pitch});
@@ -242,6 +250,12 @@ static __global__ __launch_bounds__(THREADS, blocks_an_sm(4, 2)) void erode_by_r
         else
             erode_along<Value, 9>(from, along, values, groups, box.width, channels);
         __syncthreads();
+        if (plan.stores_directly && round == plan.rounds - 1 && takes_squares(frame.dst, own))
+            return transpose_back<Value>(
+                along,
+                {(uint32_t *)((char *)frame.dst.data + own.y * frame.dst.step + own.x),
+                 (int)frame.dst.step / 4},
+                own.width / 4, groups, flip);
         transpose_back<Value>(along, {output, plan.pitch}, cvg_ceil_div(made.width, 4), groups,
                               flip);
         __syncthreads();
@@ -288,29 +302,37 @@ static size_t lay_out(rectangle_plan &plan, int value_bytes, int channels)
     return sizeof(uint32_t) * (plan.second_buffer + others * plan.buffer_words);
 }
 
-/* The first tile that fits. A long and thin element gets a tile of its own shape. Returns the bytes
- * of shared memory, or 0. */
-static size_t choose_tile(rectangle_plan &plan, int value_bytes, int channels)
+/* Returns the bytes of shared memory. */
+static size_t use_tile(rectangle_plan &plan, cvg_size size, int value_bytes, int channels)
+{
+    plan.width = size.width;
+    plan.rows = size.height;
+    /* So that the first round has whole runs. */
+    if (plan.rounds == 2 && plan.pair.in_turn)
+        plan.rows += -(plan.pass.box.height - 1) & 7;
+    return lay_out(plan, value_bytes, channels);
+}
+
+/* The first tile that fits. A long and thin element gets a tile of its own shape. Half of a small
+ * tile's instructions only set it up, so more work (bytes_an_sm) gets larger ones, as long as they
+ * leave enough thread blocks. Returns the bytes of shared memory, or 0. */
+static size_t choose_tile(rectangle_plan &plan, int value_bytes, int channels, size_t work)
 {
     const cvg_footprint box = plan.pass.box;
     const bool tall = box.width == 1 && box.height > 33, wide = box.height == 1 && box.width > 33;
-    const cvg_size sizes[] = {{tall   ? 128
-                               : wide ? 512
-                                      : 256,
-                               tall   ? 64
-                               : wide ? 16
-                                      : 32},
-                              {tall ? 64 : 256, tall   ? 64
-                                                : wide ? 8
-                                                       : 32}};
-    for (const cvg_size size : sizes) {
-        plan.width = size.width;
-        plan.rows = size.height;
-        /* So that the first round has whole runs. */
-        if (plan.rounds == 2 && plan.pair.in_turn)
-            plan.rows += -(box.height - 1) & 7;
-        const size_t bytes = lay_out(plan, value_bytes, channels);
-        if (bytes <= MOST_SHARED_BYTES)
+    const struct {
+        bool suits;
+        cvg_size size;
+    } tiles[] = {{tall, {128, 64}},
+                 {tall, {64, 64}},
+                 {wide, {512, 16}},
+                 {wide, {256, 8}},
+                 {work > 128 << 10, {512, 32}},
+                 {work > 40 << 10, {256, 64}},
+                 {true, {256, 32}}};
+    for (const auto &tile : tiles) {
+        const size_t bytes = tile.suits ? use_tile(plan, tile.size, value_bytes, channels) : 0;
+        if (bytes && bytes <= MOST_SHARED_BYTES)
             return bytes;
     }
     return 0;
@@ -322,6 +344,8 @@ static rectangle_plan plan_of(const cvg_rank_pass &pass, const cvg_pass_pair *pa
     plan.pass = pass;
     plan.pair = pair ? *pair : cvg_pass_pair{};
     plan.rounds = pair ? 2 : 1;
+    plan.stores_directly =
+        (!pair || pair->in_turn) && !pass.keeps_any && pass.combination == CVG_RESULT_ALONE;
     return plan;
 }
 
@@ -329,7 +353,7 @@ bool cvg_rectangle_fits(cvg_footprint box, cvg_depth depth, int channels, const 
 {
     rectangle_plan plan = plan_of({}, pair);
     plan.pass.box = box;
-    return choose_tile(plan, (int)cvg_depth_bytes(depth), channels);
+    return choose_tile(plan, (int)cvg_depth_bytes(depth), channels, 0);
 }
 
 int cvg_launch_rectangle(const cvg_rank_pass *pass, const cvg_pass_pair *pair,
@@ -337,7 +361,8 @@ int cvg_launch_rectangle(const cvg_rank_pass *pass, const cvg_pass_pair *pair,
 {
     const cvg_mat &first = frames.items->src;
     rectangle_plan plan = plan_of(*pass, pair);
-    const size_t bytes = choose_tile(plan, (int)cvg_depth_bytes(first.depth), first.channels);
+    const size_t bytes =
+        choose_tile(plan, (int)cvg_depth_bytes(first.depth), first.channels, bytes_an_sm(frames));
     const auto kernels = for_rank_depth(first.depth, []<typename Value>(Value) {
         return kernel_pair<rectangle_plan, cvg_frame_pair> KERNEL_PAIR(erode_by_rectangle, Value);
     });

@@ -49,6 +49,16 @@ struct pick {
         const int index = min(__double2int_rd(target * axis.ratio), length - 1);
         return {index, index, {}};
     }
+
+    static __device__ __forceinline__ Value across(tap, Value left, Value)
+    {
+        return left;
+    }
+
+    static __device__ __forceinline__ Value down(tap, Value above, Value)
+    {
+        return above;
+    }
 };
 
 template <typename Value>
@@ -140,12 +150,86 @@ static __device__ __forceinline__ const Value *row_of(const cvg_mat &mat, int y)
     return (const Value *)row;
 }
 
-/* A thread makes one word of each row. */
+/* A word's values, blended across one row of the source. */
+template <typename Value, typename Method>
+struct row_sums {
+    enum { VALUES = 4 / sizeof(Value) };
+    decltype(Method::across({}, 0, 0)) values[VALUES];
+
+    template <typename Find>
+    static __device__ __forceinline__ row_sums of(Find find)
+    {
+        row_sums sums;
+#pragma unroll
+        for (int i = 0; i < VALUES; i++)
+            sums.values[i] = find(i);
+        return sums;
+    }
+
+    __device__ __forceinline__ value_run<Value, VALUES> down_to(const row_sums &below,
+                                                                Method::tap y) const
+    {
+        value_run<Value, VALUES> results;
+#pragma unroll
+        for (int i = 0; i < VALUES; i++)
+            results.set(i, Method::down(y, values[i], below.values[i]));
+        return results;
+    }
+};
+
+/* A thread's results: one word of each row. */
+template <typename Value, typename Method>
+struct result_column {
+    const Method::tap *row_taps;
+    int rows;
+    char *out;
+    size_t step;
+    int valid;
+
+    /* An enlargement keeps each row's sums for the next results. Else few rows are used twice, and
+     * it is better to have many reads under way. */
+    template <typename SumRow>
+    __device__ __forceinline__ void make(bool repeats_rows, SumRow sum_row) const
+    {
+        if (Method::READS_PAIRS && repeats_rows) {
+            int upper = row_taps->first, lower = upper;
+            auto above = sum_row(upper), below = above;
+#pragma unroll 1
+            for (int row = 0; row < rows; row++) {
+                const auto y = row_taps[row];
+                if (y.first != upper)
+                    above = y.first == lower ? below : sum_row(y.first);
+                if (y.second != lower)
+                    below = sum_row(y.second);
+                upper = y.first;
+                lower = y.second;
+                above.down_to(below, y).write(out + row * step, valid);
+            }
+            return;
+        }
+        enum { BATCH = 4 };
+#pragma unroll 1
+        for (int done = 0; done < rows; done += BATCH) {
+            value_run<Value, 4 / sizeof(Value)> results[BATCH];
+#pragma unroll
+            for (int row = 0; row < BATCH; row++) {
+                const auto y = row_taps[done + row];
+                const auto above = sum_row(y.first);
+                results[row] = above.down_to(Method::READS_PAIRS ? sum_row(y.second) : above, y);
+            }
+#pragma unroll
+            for (int row = 0; row < BATCH; row++)
+                if (done + row < rows)
+                    results[row].write(out + (done + row) * step, valid);
+        }
+    }
+};
+
 template <int CAPACITY, typename Value, typename Method>
 static __global__
-__launch_bounds__(THREADS, blocks_an_sm(0, 4)) void sample(const resize_grid<CAPACITY> grid)
+__launch_bounds__(THREADS, blocks_an_sm(8, 4)) void sample(const resize_grid<CAPACITY> grid)
 {
-    constexpr int VALUES = 4 / sizeof(Value), BATCH = 4;
+    constexpr int VALUES = 4 / sizeof(Value);
     using tap = Method::tap;
     __shared__ tap row_taps[MOST_ROWS];
     int block;
@@ -171,37 +255,28 @@ __launch_bounds__(THREADS, blocks_an_sm(0, 4)) void sample(const resize_grid<CAP
     __syncthreads();
     await_earlier_work();
     const int valid = dst.cols * dst.channels - first;
-#pragma unroll 1
-    for (int done = 0; done < rows && valid > 0; done += BATCH) {
-        value_run<Value, VALUES> results[BATCH];
-#pragma unroll
-        for (int row = 0; row < BATCH; row++) {
-            const tap y = row_taps[done + row];
-            const Value *const above = row_of<Value>(src, y.first);
-            const Value *const below = row_of<Value>(src, y.second);
-#pragma unroll
-            for (int i = 0; i < VALUES; i++) {
-                const tap at = column_taps[i];
-                const auto along = [&](const Value *line) {
-                    return __ldg(line + (unsigned)at.first);
-                };
-                const auto next = [&](const Value *line) {
-                    return __ldg(line + (unsigned)at.second);
-                };
-                if constexpr (Method::READS_PAIRS)
-                    results[row].set(i,
-                                     Method::down(y, Method::across(at, along(above), next(above)),
-                                                  Method::across(at, along(below), next(below))));
-                else
-                    results[row].set(i, along(above));
-            }
-        }
-#pragma unroll
-        for (int row = 0; row < BATCH; row++)
-            if (done + row < rows)
-                results[row].write(
-                    (Value *)((char *)dst.data + (top + done + row) * dst.step) + first, valid);
-    }
+    if (valid <= 0)
+        return;
+    const result_column<Value, Method> column = {
+        row_taps, rows, (char *)((Value *)dst.data + first) + top * dst.step, dst.step, valid};
+    const bool repeats_rows = frame.y.ratio < 1;
+    if constexpr (sizeof(Value) == 1)
+        if (dst.channels == 4 && rows_aligned(src, 4))
+            return column.make(repeats_rows, [&](int y) {
+                const uint32_t *const line = row_of<uint32_t>(src, y);
+                const value_run<Value, 4> left = {__ldg(line + (unsigned)column_taps->first / 4)},
+                                          right = {__ldg(line + (unsigned)column_taps->second / 4)};
+                return row_sums<Value, Method>::of(
+                    [&](int i) { return Method::across(*column_taps, left[i], right[i]); });
+            });
+    column.make(repeats_rows, [&](int y) {
+        const Value *const line = row_of<Value>(src, y);
+        return row_sums<Value, Method>::of([&](int i) {
+            const tap at = column_taps[i];
+            return Method::across(at, __ldg(line + (unsigned)at.first),
+                                  __ldg(line + (unsigned)at.second));
+        });
+    });
 }
 
 /* The samples under one result on an axis, and their shares. */
@@ -250,81 +325,113 @@ static __device__ __forceinline__ Value mean_of_cell(const cvg_resizing &frame, 
     return rounded<Value>((float)sum * (1 / (float)count));
 }
 
-/* A thread, or for large areas a warp, makes one value of each row. A lane sums along a row of the
- * source, and the rows are added in OpenCV's order. */
-template <int CAPACITY, typename Value, bool WHOLE>
-static __global__ __launch_bounds__(THREADS) void average(const resize_grid<CAPACITY> grid)
+/* A thread, or for large areas a warp, makes COUNT values of each row: one, or a pixel's. A lane
+ * sums along a row of the source, and the rows are added in OpenCV's order. */
+template <int CAPACITY, typename Value, bool WHOLE, int COUNT>
+static __global__
+__launch_bounds__(THREADS, blocks_an_sm(8, 4)) void average(const resize_grid<CAPACITY> grid)
 {
     using Sum = std::conditional_t<WHOLE && std::is_integral_v<Value>, long long, float>;
     __shared__ sample_span row_spans[MOST_ROWS];
     int block;
     const cvg_resizing &frame = grid.frames.find_item(block);
     const cvg_mat &src = frame.src, &dst = frame.dst;
-    const int lanes = grid.plan.lanes;
-    const int across = blocks_across(dst, THREADS / lanes);
-    const int index = block % across * (THREADS / lanes) + threadIdx.x / lanes;
+    const int lanes = COUNT > 1 ? 1 : grid.plan.lanes, channels = COUNT > 1 ? COUNT : dst.channels;
+    const int across = blocks_across(dst, THREADS / lanes * COUNT);
+    const int index = (block % across * (THREADS / lanes) + threadIdx.x / lanes) * COUNT;
     const int top = block / across * grid.plan.rows;
     const int rows = min(grid.plan.rows, dst.rows - top);
     if (threadIdx.x < rows)
         row_spans[threadIdx.x] = find_span<WHOLE>(top + threadIdx.x, frame.y.ratio, src.rows);
-    const int x = index / dst.channels, lane = threadIdx.x % lanes;
+    const int x = index / channels, lane = threadIdx.x % lanes;
+    const sample_span columns = find_span<WHOLE>(min(x, dst.cols - 1), frame.x.ratio, src.cols);
     __syncthreads();
-    await_earlier_work();
     if (x >= dst.cols)
-        return;
-    const sample_span columns = find_span<WHOLE>(x, frame.x.ratio, src.cols);
+        return await_earlier_work();
     const char *const start =
-        (const char *)((const Value *)src.data + (columns.first - x) * src.channels + index);
+        (const char *)((const Value *)src.data + (columns.first - x) * channels + index);
     const int end = row_spans[rows - 1].first + row_spans[rows - 1].count;
-    for (int y = row_spans->first + 1; lanes == 1 && y < end; y++)
+    for (int y = row_spans->first; lanes == 1 && y < end; y++)
         prefetch_line(start + y * src.step);
+    await_earlier_work();
     const auto weighted = [](auto value, float share) -> Sum {
         if constexpr (WHOLE)
             return value;
         else
             return cvg_product(value, share);
     };
+    const bool in_words = COUNT * sizeof(Value) == 4 && COUNT > 1 && rows_aligned(src, 4);
     for (int row = 0; row < rows; row++) {
         const sample_span lines = row_spans[row];
-        Sum sum = 0;
+        Sum sums[COUNT] = {};
         for (int done = 0; done < lines.count; done += lanes) {
             const int line = min(done + lane, lines.count - 1);
             const Value *const values = (const Value *)(start + (lines.first + line) * src.step);
-            Sum along = 0;
+            Sum along[COUNT] = {};
+            const auto add_up = [&](auto read) {
 #pragma unroll 4
-            for (int i = 0; i < columns.count; i++)
-                along += weighted(__ldg(values + i * src.channels), columns.share(i));
-            along = weighted(along, lines.share(line));
-            if (lanes == 1)
-                sum += along;
-            for (int i = 0; lanes > 1 && i < min(lanes, lines.count - done); i++)
-                sum += __shfl_sync(ALL_LANES, along, i);
+                for (int i = 0; i < columns.count; i++)
+#pragma unroll
+                    for (int c = 0; c < COUNT; c++)
+                        along[c] += weighted(read(values + i * channels, c), columns.share(i));
+            };
+            if (in_words)
+                add_up([](const Value *at, int c) {
+                    return value_run<Value, 4 / sizeof(Value)>{__ldg((const uint32_t *)at)}[c];
+                });
+            else
+                add_up([](const Value *at, int c) { return __ldg(at + c); });
+#pragma unroll
+            for (int c = 0; c < COUNT; c++) {
+                const Sum share = weighted(along[c], lines.share(line));
+                if (lanes == 1)
+                    sums[c] += share;
+                for (int i = 0; lanes > 1 && i < min(lanes, lines.count - done); i++)
+                    sums[c] += __shfl_sync(ALL_LANES, share, i);
+            }
         }
-        if (lane == 0)
-            ((Value *)((char *)dst.data + (top + row) * dst.step))[index] =
-                WHOLE ? mean_of_cell<Value>(frame, sum, (int64_t)lines.count * columns.count)
-                      : rounded<Value>(sum);
+#pragma unroll
+        for (int c = 0; c < COUNT && lane == 0; c++)
+            ((Value *)((char *)dst.data + (top + row) * dst.step))[index + c] =
+                WHOLE ? mean_of_cell<Value>(frame, sums[c], (int64_t)lines.count * columns.count)
+                      : rounded<Value>(sums[c]);
     }
 }
 
-template <typename Value>
-static resize_kernels kernels_for(cvg_resize_method method)
+static int lanes_for(const cvg_resizing &frame)
+{
+    return frame.method >= CVG_AVERAGE_CELLS && frame.y.ratio >= 16 ? WARP : 1;
+}
+
+/* The COUNT of an average. */
+static int values_together(const cvg_resizing &frame)
+{
+    const bool is_colour = frame.src.channels == 3 || frame.src.channels == 4;
+    return frame.src.depth == CVG_8U && is_colour && lanes_for(frame) == 1 ? frame.src.channels : 1;
+}
+
+template <typename Value, int COUNT>
+static resize_kernels averaging_kernels(cvg_resize_method method)
 {
     if (method == CVG_AVERAGE_CELLS)
-        return KERNEL_PAIR(average, Value, true);
-    if (method == CVG_AVERAGE_AREAS)
-        return KERNEL_PAIR(average, Value, false);
+        return KERNEL_PAIR(average, Value, true, COUNT);
+    return KERNEL_PAIR(average, Value, false, COUNT);
+}
+
+template <typename Value>
+static resize_kernels kernels_for(const cvg_resizing &frame)
+{
+    const cvg_resize_method method = frame.method;
+    if (method >= CVG_AVERAGE_CELLS)
+        return values_together(frame) == 3   ? averaging_kernels<uint8_t, 3>(method)
+               : values_together(frame) == 4 ? averaging_kernels<uint8_t, 4>(method)
+                                             : averaging_kernels<Value, 1>(method);
     if constexpr (std::is_integral_v<Value>)
         if (method == CVG_BLEND_EXACTLY)
             return KERNEL_PAIR(sample, Value, blend_exactly<Value>);
     if (method == CVG_PICK)
         return KERNEL_PAIR(sample, Value, pick<Value>);
     return KERNEL_PAIR(sample, Value, blend<Value>);
-}
-
-static int lanes_for(const cvg_resizing &frame)
-{
-    return frame.method >= CVG_AVERAGE_CELLS && frame.y.ratio >= 16 ? WARP : 1;
 }
 
 static int launch_alike(const cvg_resizing *frames, int count, void *stream)
@@ -336,7 +443,8 @@ static int launch_alike(const cvg_resizing *frames, int count, void *stream)
                                            : kernels_for<float>;
     const bool averages = frames->method >= CVG_AVERAGE_CELLS;
     resize_plan plan = {MOST_ROWS, lanes_for(*frames)};
-    const int values = averages ? THREADS / plan.lanes : THREADS * 4 / (int)cvg_depth_bytes(depth);
+    const int values = averages ? THREADS / plan.lanes * values_together(*frames)
+                                : THREADS * 4 / (int)cvg_depth_bytes(depth);
     const auto blocks = [&](const cvg_resizing &frame) {
         return (size_t)blocks_across(frame.dst, values) * cvg_ceil_div(frame.dst.rows, plan.rows);
     };
@@ -344,8 +452,7 @@ static int launch_alike(const cvg_resizing *frames, int count, void *stream)
     const size_t enough = (averages ? 16 : 8) * (size_t)multiprocessor_count();
     while (plan.rows > (averages ? 1 : 4) && blocks(*frames) * count < enough)
         plan.rows /= 2;
-    return launch_on_frames(choose(frames->method), plan, frames, count, blocks, THREADS, 0,
-                            stream);
+    return launch_on_frames(choose(*frames), plan, frames, count, blocks, THREADS, 0, stream);
 }
 
 int cvg_launch_resize(const cvg_resizing *frames, int count, void *stream)
@@ -354,7 +461,8 @@ int cvg_launch_resize(const cvg_resizing *frames, int count, void *stream)
     for (int first = 0, end = 1; first < count && !error; first = end++) {
         while (end < count && frames[end].method == frames[first].method &&
                frames[end].src.depth == frames[first].src.depth &&
-               lanes_for(frames[end]) == lanes_for(frames[first]))
+               lanes_for(frames[end]) == lanes_for(frames[first]) &&
+               values_together(frames[end]) == values_together(frames[first]))
             end++;
         error = launch_alike(frames + first, end - first, stream);
     }

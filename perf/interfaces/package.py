@@ -171,9 +171,10 @@ def print_device_rows(mosaic: Any, native_rows: str) -> None:
 
 
 def time_on_gpu(call: Call) -> float:
-    """Slow peers get fewer calls."""
-    once = queue_and_finish(call, torch.cuda.synchronize, 1, 2)[1]
-    return once if once > 1000 else queue_and_finish(call, torch.cuda.synchronize, 16, ROUNDS)[1]
+    """Slow peers get fewer calls. CuPy compiles in the first."""
+    queue_and_finish(call, torch.cuda.synchronize, 1, 1)
+    once = queue_and_finish(call, torch.cuda.synchronize, 1, 1)[1]
+    return once if once > 1000 else queue_and_finish(call, torch.cuda.synchronize, 16, 7)[1]
 
 
 def print_peer_rows(mosaic: Any) -> None:

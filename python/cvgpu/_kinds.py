@@ -13,6 +13,7 @@ from ._native import View
 
 # By OpenCV's depth.
 DTYPE_NAMES = ("uint8", "int8", "uint16", "int16", "int32", "float32", "float64", "float16")
+_DTYPES = [np.dtype(name) for name in DTYPE_NAMES]
 
 
 class Kind:
@@ -29,7 +30,7 @@ class Kind:
     def empty(self, like: Any, shape: Sequence[int], depth: int) -> Any:
         # Nothing else has seen this array, so it can be filled even if its library forbids that.
         array = self.library.empty(shape, dtype=self.dtypes[depth], device=like.device)
-        if array.dtype != np.dtype(DTYPE_NAMES[depth]):
+        if array.dtype != _DTYPES[depth]:
             raise error(f"{self.library.__name__} has no {DTYPE_NAMES[depth]} for the result")
         return array
 
@@ -58,7 +59,7 @@ class NumPy(Kind):
             self.view = _native.import_array
 
     def empty(self, like: Any, shape: Sequence[int], depth: int) -> Any:
-        return self.library.empty(shape, self.dtypes[depth])
+        return self.library.ndarray(shape, _DTYPES[depth])
 
     def packed(self, array: Any) -> Any:
         return self.library.array(array, array.dtype.newbyteorder("="), order="C")
@@ -70,9 +71,13 @@ class NumPy(Kind):
 
 class CuPy(NumPy):
     def _view(self, array: Any, layout: str) -> View:
-        view = _native.import_array(array.__dlpack__(stream=-1), layout)
-        view.use_stream(self.library.cuda.get_current_stream(view.gpu).ptr)
-        return view
+        # Its DLPack export asks CUDA about the memory, and takes several times as long.
+        memory = array.data
+        gpu = memory.device_id
+        stream = self.library.cuda.get_current_stream(gpu).ptr
+        return _native.describe_array(
+            array, memory.ptr, gpu, array.shape, array.strides, array.dtype.char, stream, layout
+        )
 
     def on_host(self, array: Any) -> Any:
         return array.get()
@@ -95,7 +100,8 @@ class Torch(Kind):
         return view
 
     def empty(self, like: Any, shape: Sequence[int], depth: int) -> Any:
-        return like.new_empty(shape, dtype=self.dtypes[depth])
+        # A microsecond quicker than with the shape as one argument.
+        return self.library.empty(*shape, dtype=self.dtypes[depth], device=like.device)
 
     def empty_like(self, array: Any, view: View, depth: int) -> Any:
         return self.library.empty_like(array, dtype=None if depth < 0 else self.dtypes[depth & 7])

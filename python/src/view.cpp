@@ -20,14 +20,20 @@ struct ExchangeApi {
     int (*current_stream)(int device_type, int32_t device, void **stream);
 };
 
+constexpr std::array dtypes_by_depth = {
+    nb::dtype<uint8_t>(),
+    nb::dtype<int8_t>(),
+    nb::dtype<uint16_t>(),
+    nb::dtype<int16_t>(),
+    nb::dtype<int32_t>(),
+    nb::dtype<float>(),
+    nb::dtype<double>(),
+    nb::dlpack::dtype{static_cast<uint8_t>(nb::dlpack::dtype_code::Float), 16, 1}};
+
 int depth_of(nb::dlpack::dtype type)
 {
-    constexpr nb::dlpack::dtype half = {static_cast<uint8_t>(nb::dlpack::dtype_code::Float), 16, 1};
-    constexpr std::array by_depth = {
-        nb::dtype<uint8_t>(), nb::dtype<int8_t>(), nb::dtype<uint16_t>(), nb::dtype<int16_t>(),
-        nb::dtype<int32_t>(), nb::dtype<float>(),  nb::dtype<double>(),   half};
-    const auto *const found = std::ranges::find(by_depth, type);
-    return found == by_depth.end() ? -1 : static_cast<int>(found - by_depth.begin());
+    const auto *const found = std::ranges::find(dtypes_by_depth, type);
+    return found == dtypes_by_depth.end() ? -1 : static_cast<int>(found - dtypes_by_depth.begin());
 }
 
 int gpu_of(nb::dlpack::device device)
@@ -94,6 +100,32 @@ View exchange_array(const nb::capsule &table, nb::handle array, std::string_view
     if (api->current_stream(tensor.device.device_type, view.gpu, &stream))
         nb::raise_python_error();
     view.stream = stream_at(reinterpret_cast<uintptr_t>(stream));
+    return view;
+}
+
+// An array on a GPU, as CuPy describes it: strides in bytes, and the type as its dtype's letter.
+View describe_array(nb::object owner, uintptr_t address, int gpu, std::vector<int64_t> shape,
+                    std::vector<int64_t> strides, char letter, uintptr_t stream,
+                    std::string_view layout)
+{
+    const size_t depth = std::string_view("BbHhifde").find(letter);
+    nb::dlpack::dtype type =
+        depth < dtypes_by_depth.size() ? dtypes_by_depth[depth] : nb::dlpack::dtype{};
+    const int64_t bytes = std::max(type.bits / 8, 1);
+    for (int64_t &stride : strides) {
+        if (stride % bytes) // no view has such steps, so the caller copies it
+            type = {};
+        stride /= bytes;
+    }
+    View view({reinterpret_cast<void *>(address), // NOLINT(performance-no-int-to-ptr)
+               {nb::device::cuda::value, gpu},
+               static_cast<int32_t>(shape.size()),
+               type,
+               shape.data(),
+               strides.data()},
+              layout);
+    view.owner = std::move(owner);
+    view.stream = stream_at(stream);
     return view;
 }
 
@@ -204,5 +236,6 @@ void cvg::bind_view(nb::module_ &module)
         .def_prop_ro(
             "size", [](const View &view) { return std::tuple(view.size.width, view.size.height); });
     module.def("import_array", import_array);
+    module.def("describe_array", describe_array);
     module.def("exchange_array", exchange_array);
 }

@@ -8,6 +8,11 @@
 #include "detect/result.h"
 #include "detect/sort.h"
 
+static bool makes_groups(const cvg_detections *detections, const double *least_height)
+{
+    return !least_height && detections->rules.min_neighbors > 0;
+}
+
 /* These three leave `*count` boxes in the result: windows, peaks or groups, all uncut. */
 
 static cvg_status boxes_of_hits(cvg_detections *detections, cvg_hit *hits,
@@ -21,10 +26,10 @@ static cvg_status boxes_of_hits(cvg_detections *detections, cvg_hit *hits,
     cvg_sort_hits(hits, (cvg_hit *)boxes, *count);
     for (uint32_t i = 0; i < *count; i++)
         boxes[i] = cvg_raw_uncut_box(&raw, i);
+    if (makes_groups(detections, least_height))
+        return cvg_group_boxes(boxes, count, &detections->rules, &detections->grouping);
     if (least_height)
         return cvg_find_peaks(&raw, *least_height, boxes, count, &detections->grouping);
-    if (detections->rules.min_neighbors > 0)
-        return cvg_group_boxes(boxes, count, &detections->rules, &detections->grouping);
     return CVG_OK;
 }
 
@@ -37,7 +42,7 @@ static cvg_status boxes_from_gpu(cvg_detections *detections, const double *least
         return boxes_of_hits(detections, CVG_HITS_OF(detections->early), least_height, count);
     cvg_stream *of_thread;
     CVG_TRY(cvg_stream_of_thread(detections->context.device, &of_thread));
-    if (!least_height && detections->rules.min_neighbors > 0)
+    if (makes_groups(detections, least_height))
         return cvg_group_on_gpu(detections, of_thread->cuda, count);
     CVG_TRY(cvg_buffer_reserve(&detections->hits, *count * sizeof(cvg_hit)));
     CVG_TRY(cvg_read_from_gpu(cvg_detections_in_place(detections).hits, detections->hits.data,
@@ -120,7 +125,7 @@ static cvg_status fetch(cvg_detections *detections, const double *least_height,
     CVG_TRY(make_boxes(detections, least_height, &found));
     cvg_box *const result = detections->boxes.data;
     const cvg_box_rules *const rules = &detections->rules;
-    if (found && !least_height && rules->min_neighbors > 0)
+    if (found && makes_groups(detections, least_height))
         CVG_TRY(cvg_drop_nested(result, &found, CVG_GROUP_EPS, result->rect.height,
                                 &detections->grouping));
     const cvg_raw_boxes raw = cvg_detections_in_place(detections);

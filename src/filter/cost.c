@@ -9,7 +9,7 @@ static double nanoseconds_of(const cvg_filter_spec *spec, const cvg_taps *taps)
 {
     if (cvg_suits_short_sums(spec))
         return 0.1 + 0.04 * (double)cvg_depth_bytes(spec->params.out_depth) +
-               0.015 * (taps->separable ? taps->width + taps->height : taps->width * taps->height);
+               0.02 * (taps->separable ? taps->width + taps->height : taps->width * taps->height);
     if (taps->box)
         return spec->params.depth == CVG_8U ? 0.6 : 1.5;
     const double a_tap = spec->wide ? 0.125 : 0.05;
@@ -25,7 +25,7 @@ static double nanoseconds_of_rank(const cvg_filter *filter)
     const double side = rank->last_pass.box.width;
     if (filter->engines == cvg_median_engines)
         return side <= 3                             ? 0.2
-               : side <= 5                           ? 1
+               : side <= 5                           ? 2.5
                : filter->spec.params.depth == CVG_8U ? 25
                                                      : 20 + side;
     const cvg_footprint box = rank->windows->box;

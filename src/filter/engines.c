@@ -104,6 +104,12 @@ static size_t lay_out_passes(const cvg_filter_plan *plan, cvg_two_passes *mats)
     mats->sums = mats->run_sums = both;
     mats->sums.rows = src->rows;
     mats->run_sums.rows = runs;
+    if (plan->scratch) {
+        mats->run_sums.data = cvg_mat_at(&both, 0, src->rows);
+        mats->frame_sums =
+            cvg_mat_area(&mats->sums, (cvg_rect){src->parent.left - mats->widened.parent.left, 0,
+                                                 src->cols, src->rows});
+    }
     return cvg_mat_laid_out_bytes(&both);
 }
 
@@ -118,10 +124,6 @@ static int launch_two_passes(const cvg_filter_plan *plan, void *stream)
     const cvg_mat *const src = &plan->frames->src;
     cvg_two_passes mats = {};
     lay_out_passes(plan, &mats);
-    mats.run_sums.data = cvg_mat_at(&mats.sums, 0, src->rows);
-    mats.frame_sums =
-        cvg_mat_area(&mats.sums, (cvg_rect){src->parent.left - mats.widened.parent.left, 0,
-                                            src->cols, src->rows});
     for (int channel = 0; channel < src->channels; channel++) {
         const cvg_taps *const taps = &filter->spec.taps[channel];
         const double factor = cvg_float_tap_factors(filter, channel).column;

@@ -97,7 +97,7 @@ static footprint footprint_now(void)
     const struct mallinfo2 heap = mallinfo2();
     footprint now = {(long)(heap.uordblks + heap.hblkhd),
                      strtol(text + strcspn(text, " "), NULL, 10) * sysconf(_SC_PAGESIZE),
-                     .device = test_device == CVG_DEVICE_CPU ? 0 : -(long)free_device_bytes()};
+                     .device = test_device == CVG_DEVICE_CPU ? 0 : (long)pool_bytes()};
     timespec_get(&now.time, TIME_UTC);
     return now;
 }

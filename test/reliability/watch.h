@@ -48,13 +48,14 @@ void watch_gpumats(bool watch);
 
 /* 0 in a build without CUDA. */
 #ifdef WITH_CUDA_TESTS
-size_t free_device_bytes(void);
+/* What CUDA's pool holds for this process. The GPU's free memory would count other programs. */
+size_t pool_bytes(void);
 /* At the end, so that compute-sanitizer does not take them for a leak. */
 void unpin_kept_pages(void);
 /* While either is not 0, CUDA has one GPU, and fails with that error to count or to start it. */
 extern unsigned error_of_counting, error_of_starting;
 #else
-#define free_device_bytes() ((size_t)0)
+#define pool_bytes() ((size_t)0)
 #endif
 
 /* Every kernel in the program, with its launches while `recording_launches` was set. */

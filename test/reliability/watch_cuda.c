@@ -1,5 +1,6 @@
 /* The stand-ins for the CUDA runtime. */
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 #include <cuda_runtime_api.h>
@@ -12,12 +13,13 @@ kernel_record kernel_records[MOST_KERNELS];
 int kernel_count;
 bool recording_launches;
 
-size_t free_device_bytes(void)
+size_t pool_bytes(void)
 {
-    size_t available = 0;
-    size_t total;
-    cudaMemGetInfo(&available, &total);
-    return available;
+    cudaMemPool_t pool;
+    uint64_t reserved = 0;
+    if (!cudaDeviceGetMemPool(&pool, 0))
+        cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved);
+    return reserved;
 }
 
 /* A refusal asks for far too much, so that CUDA fails as it really does. */
