@@ -163,6 +163,19 @@ static void compare_with_4k(const char *name, const char *yardstick, cvg_size si
     print_row(&measured);
 }
 
+static void compare_with_single_calls(const char *name, int side, int count, cvg_stream *stream)
+{
+    workload load =
+        prepare(job_named(name), stream, (cvg_size){side, side}, count, CVG_MEMORY_DEVICE);
+    check_batch(&load);
+    const double batch = time_load(&load, call_batch);
+    char frames[32];
+    snprintf(frames, sizeof frames, "%d of %dx%d", count, side, side);
+    print_row(&(row){name, frames, cvg_stream_engine(stream), "single calls", batch,
+                     .peers = time_load(&load, call_singly)});
+    release(&load);
+}
+
 typedef struct copies {
     const workload *load;
     cvg_mat in, out;
@@ -220,6 +233,10 @@ int main(void)
         compare_with_4k(names[i], names[i], small, BATCH_FRAMES, stream);
     compare_with_4k("HOG descriptors, 8UC1", "HOG blocks, 8UC1", (cvg_size){64, 128}, CROPS,
                     stream);
+
+    print_heading("Regions");
+    compare_with_single_calls("Cascade eye", 80, 26, stream);
+    compare_with_single_calls("Cascade eye", 200, 26, stream);
 
     print_heading("Pinned frames");
     compare_with_copies("Gaussian 5x5, 8UC4", small, stream);

@@ -213,20 +213,21 @@ END_TEST
 typedef struct detector {
     cvg_cascade *cascade;
     cvg_hog_detector *hog;
+    double scale_factor;
 } detector;
 
 /* The HOG has random weights, so that it needs no model and many windows pass. */
 static detector make_detector(bool cascade)
 {
     if (cascade)
-        return (detector){load_cascade(cascade_path("frontalface_default").text), NULL};
+        return (detector){load_cascade(cascade_path("frontalface_default").text), NULL, 1.2};
     cvg_hog_params params = hog_params();
     params.padding = (cvg_size){8, 8};
     float weights[3780];
     for (int i = 0; i < COUNT_OF(weights); i++)
         weights[i] = (float)random_real(-1, 1);
     cvg_mat coefficients;
-    detector made = {0};
+    detector made = {.scale_factor = 1.2};
     ASSERT_OK(cvg_mat_wrap(weights, 0, 1, 3780, CVG_32F, 1, CVG_MEMORY_HOST, &coefficients));
     ASSERT_OK(cvg_hog_detector_create(&params, &coefficients, &made.hog));
     return made;
@@ -238,7 +239,7 @@ static cvg_status detect(detector with, const cvg_mat *mats, cvg_detections *con
     cvg_scan_params faces = cvg_scan_defaults();
     cvg_hog_scan_params people = cvg_hog_scan_defaults();
     faces.min_neighbors = people.min_neighbors = 0;
-    faces.scale_factor = people.scale_factor = 1.2;
+    faces.scale_factor = people.scale_factor = with.scale_factor;
     faces.equalize = true;
     return with.cascade ? cvg_cascade_detect_batch(with.cascade, &faces, mats, found, count, stream)
                         : cvg_hog_detect_batch(with.hog, &people, mats, found, count, stream);
@@ -254,9 +255,15 @@ START_TEST(detections_match_single_calls)
 {
     seed_random(_i);
     const int count = test_device == CVG_DEVICE_CPU ? 12 : MOST;
-    const detector with = make_detector(_i % 2);
-    frames *const in = make_frames(count, (cvg_size){10, 10}, (cvg_size){500, 400}, CVG_8U, 0,
-                                   _i < 2 ? ANYHOW : SOME_ON_HOST);
+    detector with = make_detector(_i % 2 || _i >= 4);
+    if (_i == 6)
+        with.scale_factor = 1.05;
+    /* A cascade's small frames are joined: till the scratch is full, or a launch's tables. */
+    const cvg_size most = _i < 4   ? (cvg_size){500, 400}
+                          : _i < 6 ? (cvg_size){300, 300}
+                                   : (cvg_size){150, 150};
+    frames *const in =
+        make_frames(count, (cvg_size){10, 10}, most, CVG_8U, 0, _i / 2 % 2 ? SOME_ON_HOST : ANYHOW);
     cvg_stream *stream;
     cvg_detections *found[MOST + 1];
     ASSERT_OK(cvg_stream_create(test_device, &stream));
@@ -382,7 +389,7 @@ void add_batch_suite(void)
     add_test(ON_BOTH, blocks_match_single_calls, 3 * PLACINGS);
     add_test(ON_BOTH, descriptors_match_single_calls, COUNT_OF(crops) * PLACINGS);
     add_test(ON_BOTH, thousands_of_crops_are_the_frames_windows, 1);
-    add_test(ON_BOTH, detections_match_single_calls, 4);
+    add_test(ON_BOTH, detections_match_single_calls, 8);
     add_test(ON_BOTH, raw_boxes_are_the_ungrouped_boxes, 2);
     add_test(ON_BOTH, a_bad_frame_is_named_and_nothing_is_touched, 1);
 }

@@ -2,8 +2,8 @@
 #include "cascade/marks.cuh"
 
 struct skip_plan {
-    cvg_hit_list *hits;
-    const uint32_t *marks;
+    cvg_hit_list *lists[CVG_JOINED_FRAMES];
+    const uint32_t *marks[CVG_JOINED_FRAMES];
 };
 
 static __device__ bool is_visited(const uint32_t *marks, uint32_t window)
@@ -19,30 +19,36 @@ static __device__ bool is_visited(const uint32_t *marks, uint32_t window)
     return run % 2 == 0;
 }
 
-/* One thread block, so that it can close the gaps in place. */
-static __global__ void drop_skipped(const skip_plan plan)
+/* One thread block to a list, so that it can close the gaps in place. */
+static __global__ void drop_skipped(const __grid_constant__ skip_plan plan)
 {
     __shared__ uint32_t kept;
+    cvg_hit_list *const list = plan.lists[blockIdx.x];
     if (threadIdx.x == 0)
         kept = 0;
     await_earlier_work();
-    cvg_hit *const hits = CVG_HITS_OF(plan.hits);
-    const uint32_t count = plan.hits->count;
-    if (count > plan.hits->room)
+    cvg_hit *const hits = CVG_HITS_OF(list);
+    const uint32_t count = list->count;
+    if (count > list->room)
         return;
     for (uint32_t first = 0; first < count; first += blockDim.x) {
         const bool present = first + threadIdx.x < count;
         const cvg_hit hit = present ? hits[first + threadIdx.x] : cvg_hit{};
         __syncthreads();
-        if (present && is_visited(plan.marks, hit.window))
+        if (present && is_visited(plan.marks[blockIdx.x], hit.window))
             hits[atomicAdd(&kept, 1)] = hit;
     }
     __syncthreads();
     if (threadIdx.x == 0)
-        plan.hits->count = kept;
+        list->count = kept;
 }
 
-int cvg_launch_drop_skipped(const cvg_scan_output *out, void *stream)
+int cvg_launch_drop_skipped(cvg_hit_list *const *lists, void *const *marks, int count, void *stream)
 {
-    return launch(drop_skipped, 1, 1024, 0, skip_plan{out->hits, out->marks}, stream);
+    skip_plan plan = {};
+    for (int i = 0; i < count; i++) {
+        plan.lists[i] = lists[i];
+        plan.marks[i] = (const uint32_t *)marks[i];
+    }
+    return launch(drop_skipped, count, 1024, 0, plan, stream);
 }

@@ -10,6 +10,7 @@
 #include "cascade/tile.cuh"
 #include "cascade/votes.cuh"
 #include "detect/level_grid.cuh"
+#include "image/joined_grid.cuh"
 
 enum {
     WARPS = 8,
@@ -24,9 +25,41 @@ enum {
 template <cvg_cascade_form FORM>
 constexpr int MOST_GROUP = FORM == CVG_INTEGER_STUMPS ? 8 : 4;
 
-struct scan_grid {
-    cvg_tile_scan scan;
+/* What a thread block scans: the tile of that index in a level. */
+struct tile_job {
+    cvg_scan_level level;
+    int index;
+    cvg_mat image;
+    cvg_scan_output out;
+};
+
+struct frame_scan : cvg_tile_scan {
     level_grid grid;
+
+    __device__ __forceinline__ tile_job find_job() const
+    {
+        int index;
+        const cvg_scan_level level = grid.find_item(index);
+        return {level, index, cvg_level_image(&level.image, &grey, grid.pixels), out};
+    }
+};
+
+struct joined_scan {
+    cvg_program programs[2];
+    joined_grid<cvg_scan_level> grid;
+    cvg_hit_list *hits[CVG_JOINED_FRAMES];
+    uint32_t *marks[CVG_JOINED_FRAMES];
+
+    __device__ __forceinline__ tile_job find_job() const
+    {
+        int frame, index;
+        const cvg_scan_level level = grid.find_level(frame, index);
+        const cvg_pyramids &all = grid.pyramids;
+        return {level,
+                index,
+                cvg_level_image(&level.image, &all.frames[frame], all.pixels[frame]),
+                {{}, hits[frame], marks[frame]}};
+    }
 };
 
 struct __align__(8) listed_window {
@@ -41,7 +74,7 @@ struct tile_state {
 };
 
 struct tile_view {
-    const cvg_tile_scan &scan;
+    const cvg_scan_output &out;
     const cvg_program &program;
     const cvg_scan_level &level;
     int segment, first_row;
@@ -59,7 +92,7 @@ struct tile_view {
             return;
         }
         const int stride = program.tile.step * program.tile.pitch;
-        cvg_report_window(&scan.out, &level, segment * CVG_TILE_COLS + window.offset % stride,
+        cvg_report_window(&out, &level, segment * CVG_TILE_COLS + window.offset % stride,
                           first_row + window.offset / stride,
                           cvg_stage_score(&program.stages[stage], sum));
     }
@@ -90,9 +123,9 @@ static __device__ __forceinline__ void run_first_stage(const tile_view &view, in
         const bool passes = norm > 0 && cvg_stage_passes(&program, FORM, program.stages,
                                                          group.votes[0], window, norm);
         const uint32_t marks =
-            view.scan.out.mask.data ? 0 : __ballot_sync(ALL_LANES, norm > 0 && !passes);
+            view.out.mask.data ? 0 : __ballot_sync(ALL_LANES, norm > 0 && !passes);
         const int run = run_before(marks, lane);
-        store_marks(view.scan.out, view.level, view.first_row + row, view.segment, marks);
+        store_marks(view.out, view.level, view.first_row + row, view.segment, marks);
         if (passes && (run % 2 == 0 || run == lane))
             view.pass_on({(uint32_t)(window - view.tile), norm}, 0, group.votes[0]);
     }
@@ -207,22 +240,21 @@ static __device__ __forceinline__ void run_sparse_stages(const tile_view &view, 
     }
 }
 
-template <cvg_cascade_form FORM>
-static __global__ __launch_bounds__(
-    THREADS, blocks_an_sm(4, FORM == CVG_HAAR_TREES ? 3 : 4)) void scan_tiles(const scan_grid plan)
+template <cvg_cascade_form FORM, typename Plan>
+static __global__
+__launch_bounds__(THREADS,
+                  blocks_an_sm(4, FORM == CVG_HAAR_TREES ? 3 : 4)) void scan_tiles(const Plan plan)
 {
     extern __shared__ __align__(128) uint32_t tile[];
     __shared__ tile_state state;
-    int index;
-    const cvg_scan_level level = plan.grid.find_item(index);
-    const cvg_program program = plan.scan.programs[level.step - 1];
+    const auto [level, index, image, out] = plan.find_job();
+    const cvg_program program = plan.programs[level.step - 1];
     const cvg_tile_shape &shape = program.tile;
     const int across = cvg_ceil_div(level.cols, CVG_TILE_COLS);
     const int segment = index % across;
     const int first_row = index / across * shape.window_rows;
     const int rows = min(shape.window_rows, level.rows - first_row);
     const int x = segment * CVG_TILE_COLS * level.step;
-    const cvg_mat image = cvg_level_image(&level.image, &plan.scan.grey, plan.grid.pixels);
     const int lane = threadIdx.x % WARP;
     const int warp = __shfl_sync(ALL_LANES, threadIdx.x / WARP, 0); /* known to be uniform */
     if (warp < 3)
@@ -233,7 +265,7 @@ static __global__ __launch_bounds__(
     await_earlier_work();
     build_tile(program, (const uint8_t *)image.data + first_row * level.step * image.step + x,
                image.step, min(shape.cols - 1, level.image.width - x), rows, tile);
-    const tile_view view = {plan.scan,
+    const tile_view view = {out,
                             program,
                             level,
                             segment,
@@ -264,25 +296,44 @@ static __global__ __launch_bounds__(
     }
 }
 
-int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_level_group *group, void *stream)
+template <typename Plan>
+static int launch_scan(Plan &plan, int concurrent_frames, void *stream)
 {
-    static void (*const kernels[])(scan_grid) = {
-        scan_tiles<CVG_INTEGER_STUMPS>, scan_tiles<CVG_LBP_STUMPS>, scan_tiles<CVG_HAAR_TREES>,
-        scan_tiles<CVG_LBP_TREES>};
-    const cvg_program *const programs = scan->programs;
-    scan_grid plan = {*scan, {*group, LAST_TO_FIRST}};
+    static void (*const kernels[])(Plan) = {
+        scan_tiles<CVG_INTEGER_STUMPS, Plan>, scan_tiles<CVG_LBP_STUMPS, Plan>,
+        scan_tiles<CVG_HAAR_TREES, Plan>, scan_tiles<CVG_LBP_TREES, Plan>};
+    const size_t bytes =
+        max(cvg_tile_bytes(&plan.programs[0].tile), cvg_tile_bytes(&plan.programs[1].tile));
     const auto blocks_of_level = [&](const cvg_scan_level &level) {
         return (size_t)cvg_ceil_div(level.cols, CVG_TILE_COLS) *
-               cvg_ceil_div(level.rows, plan.scan.programs[level.step - 1].tile.window_rows);
+               cvg_ceil_div(level.rows, plan.programs[level.step - 1].tile.window_rows);
     };
     /* A tile may be scanned with fewer rows than it has room for, which suits a small frame. */
     size_t blocks = plan.grid.share_out(blocks_of_level);
-    for (int rows = 32;
-         rows >= 16 && blocks * group->concurrent_frames < 8U * multiprocessor_count(); rows /= 2) {
-        for (cvg_program &program : plan.scan.programs)
+    for (int rows = 32; rows >= 16 && blocks * concurrent_frames < 8U * multiprocessor_count();
+         rows /= 2) {
+        for (cvg_program &program : plan.programs)
             program.tile.window_rows = cvg_min(program.tile.window_rows, rows);
         blocks = plan.grid.share_out(blocks_of_level);
     }
-    const size_t bytes = max(cvg_tile_bytes(&programs[0].tile), cvg_tile_bytes(&programs[1].tile));
-    return launch(kernels[programs->form], blocks, THREADS, bytes, plan, stream);
+    return launch(kernels[plan.programs->form], blocks, THREADS, bytes, plan, stream);
+}
+
+int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_level_group *group, void *stream)
+{
+    frame_scan plan = {*scan, {*group, LAST_TO_FIRST}};
+    return launch_scan(plan, group->concurrent_frames, stream);
+}
+
+int cvg_launch_joined_tile_scan(const cvg_program programs[2], const cvg_joined_frames *frames,
+                                void *stream)
+{
+    joined_scan plan;
+    memcpy(plan.programs, programs, sizeof plan.programs);
+    plan.grid.fill(frames->pyramids, frames->levels);
+    for (int i = 0; i < frames->pyramids.frame_count; i++) {
+        plan.hits[i] = frames->hits[i];
+        plan.marks[i] = (uint32_t *)frames->scratch[i];
+    }
+    return launch_scan(plan, 1, stream);
 }

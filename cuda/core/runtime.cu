@@ -146,7 +146,7 @@ int cvg_cuda_pin(void *pages, size_t bytes)
     const cudaError_t error = cudaPointerGetAttributes(&attributes, pages);
     if (error || attributes.type == cudaMemoryTypeHost)
         return error;
-    return cudaHostRegister(pages, bytes, cudaHostRegisterPortable);
+    return cudaHostRegister(pages, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped);
 }
 
 int cvg_cuda_copy(const cvg_mat *src, const cvg_mat *dst, void *stream)

@@ -1,6 +1,7 @@
 /* A frame's resized copies, with the bits of INTER_LINEAR_EXACT. The frame is at least 2x2. */
 #include "core/grid.cuh"
 #include "image/exact_taps.cuh"
+#include "image/joined_grid.cuh"
 #include "image/patches.cuh"
 #include "image/pyramid.h"
 
@@ -38,12 +39,10 @@ struct __align__(16) row_tap {
 };
 
 template <typename Pixel>
-static __global__ __launch_bounds__(THREADS) void resize_levels(const pyramid_plan plan)
+static __device__ __forceinline__ void resize_patch(const cvg_mat &frame, const cvg_level level,
+                                                    uint8_t *memory, int patch)
 {
     __shared__ row_tap row_taps[BLOCK_ROWS];
-    const cvg_mat &frame = plan.frame;
-    int patch;
-    const cvg_level level = plan.grid.find_item(patch);
     const int2 origin = patch_origin(patch, level.width);
     const int x = origin.x + threadIdx.x;
     if (threadIdx.x < BLOCK_ROWS) {
@@ -60,7 +59,7 @@ static __global__ __launch_bounds__(THREADS) void resize_levels(const pyramid_pl
 
     const char *const upper = (const char *)((const Pixel *)frame.data + across.index);
     const char *const lower = upper + frame.step;
-    const cvg_mat image = cvg_level_image(&level, &frame, plan.pixels);
+    const cvg_mat image = cvg_level_image(&level, &frame, memory);
     char *const out = (char *)((Pixel *)image.data + x) + origin.y * image.step;
     const int rows = min(BLOCK_ROWS, level.height - origin.y);
     enum { BATCH = 8 };
@@ -88,14 +87,42 @@ static __global__ __launch_bounds__(THREADS) void resize_levels(const pyramid_pl
     }
 }
 
+template <typename Pixel>
+static __global__ __launch_bounds__(THREADS) void resize_levels(const pyramid_plan plan)
+{
+    int patch;
+    const cvg_level &level = plan.grid.find_item(patch);
+    resize_patch<Pixel>(plan.frame, level, plan.pixels, patch);
+}
+
+static __global__ __launch_bounds__(THREADS) void resize_joined_levels(
+    const __grid_constant__ joined_grid<cvg_level> grid)
+{
+    int frame, patch;
+    const cvg_level &level = grid.find_level(frame, patch);
+    resize_patch<uint8_t>(grid.pyramids.frames[frame], level, grid.pyramids.pixels[frame], patch);
+}
+
+static size_t patches_of(const cvg_level &level)
+{
+    return level.offset == CVG_FRAME_ITSELF ? 0 : patch_count(level.width, level.height);
+}
+
+int cvg_launch_pyramids(const cvg_pyramids *pyramids, const cvg_level *levels, void *stream)
+{
+    joined_grid<cvg_level> grid;
+    grid.fill(*pyramids, levels);
+    const size_t blocks = grid.share_out(patches_of);
+    return launch(resize_joined_levels, blocks, THREADS, 0, grid, stream);
+}
+
 int cvg_launch_pyramid(const cvg_pyramid *pyramid, void *stream)
 {
     pyramid_plan plan;
     plan.frame = pyramid->frame;
     plan.pixels = pyramid->pixels;
     plan.grid.fill(pyramid->levels, pyramid->count, LAST_TO_FIRST);
-    const size_t blocks = plan.grid.share_out(
-        [](const cvg_level &level) { return patch_count(level.width, level.height); });
+    const size_t blocks = plan.grid.share_out(patches_of);
     return launch(plan.frame.channels == 1 ? resize_levels<uint8_t> : resize_levels<uint32_t>,
                   blocks, THREADS, 0, plan, stream);
 }

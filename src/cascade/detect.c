@@ -72,6 +72,7 @@ static cvg_status plan_scan(const void *arguments, cvg_task *task, const cvg_sca
     plan.group.levels = scales->levels;
     plan.group.count = scales->count;
     CVG_TRY(cvg_choose_engine(task, cvg_cascade_engines, &plan));
+    task->may_join = task->engine == cvg_cascade_engines; /* that of tiles */
     if (!task->engine_scratch || !scales->windows)
         return CVG_OK;
     return cvg_check_integrals_size(scales->levels->image.width, scales->levels->image.height);
@@ -85,9 +86,21 @@ static cvg_status scan_group(const void *arguments, const cvg_task *task, const 
 
 static cvg_status drop_skipped(const cvg_task *task, const cvg_scan *scan)
 {
-    const cvg_scan_output out = {.hits = scan->hits, .marks = scan->scratch};
-    return task->on_gpu ? cvg_from_cuda(cvg_launch_drop_skipped(&out, task->cuda), "scanning")
-                        : CVG_OK;
+    if (!task->on_gpu)
+        return CVG_OK;
+    return cvg_from_cuda(cvg_launch_drop_skipped(&scan->hits, &scan->scratch, 1, task->cuda),
+                         "scanning");
+}
+
+static cvg_status scan_joined(const void *given, const cvg_task *task,
+                              const cvg_joined_frames *frames)
+{
+    const scan_arguments *const arguments = given;
+    int error = cvg_launch_joined_tile_scan(arguments->model.programs, frames, task->cuda);
+    if (!error)
+        error = cvg_launch_drop_skipped(frames->hits, frames->scratch, frames->pyramids.frame_count,
+                                        task->cuda);
+    return cvg_from_cuda(error, "scanning");
 }
 
 static cvg_detector detector_of(const cvg_cascade *cascade, const cvg_detector_steps *steps,
@@ -117,7 +130,8 @@ cvg_status cvg_cascade_detect_batch(const cvg_cascade *cascade, const cvg_scan_p
                                              .list_scales = list_all_scales,
                                              .plan_scan = plan_scan,
                                              .scan_group = scan_group,
-                                             .finish_scan = drop_skipped};
+                                             .finish_scan = drop_skipped,
+                                             .scan_joined = scan_joined};
     CVG_REQUIRE(cascade);
     scan_arguments arguments = {cascade->on_device, .params = cvg_scan_defaults()};
     CVG_TRY(cvg_read_params("params", params, &arguments.params));

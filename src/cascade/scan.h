@@ -38,9 +38,14 @@ void cvg_build_tile(const cvg_program *program, const uint8_t *pixels, ptrdiff_t
 cvg_status cvg_scan_tiles_on_cpu(const cvg_tile_scan *plan, const cvg_level_group *group);
 CVG_GPU_ONLY int cvg_launch_tile_scan(const cvg_tile_scan *scan, const cvg_level_group *group,
                                       void *stream);
+/* Each frame's scratch is its marks. */
+CVG_GPU_ONLY int cvg_launch_joined_tile_scan(const cvg_program programs[2],
+                                             const cvg_joined_frames *frames, void *stream);
 
-/* After the last level on a GPU: removes the hits that OpenCV's scan would have stepped over. */
-CVG_GPU_ONLY int cvg_launch_drop_skipped(const cvg_scan_output *out, void *stream);
+/* After the last level on a GPU: removes the hits that OpenCV's scan would have stepped over. It
+ * takes up to CVG_JOINED_FRAMES lists. */
+CVG_GPU_ONLY int cvg_launch_drop_skipped(cvg_hit_list *const *lists, void *const *marks, int count,
+                                         void *stream);
 
 typedef struct cvg_integral_scan {
     cvg_haar_records records;

@@ -5,6 +5,10 @@
 #include "core/cuda_seam.h"
 #include "core/device.h"
 
+/* The least part of a side stream, so that the parts hold many joined frames at a time. A batch
+ * needs the same whether it is joined or not, which keeps a batch of smaller frames warm. */
+constexpr size_t LEAST_BYTES_FOR_JOINING = 1 << 20;
+
 static bool is_captured(cvg_call *call)
 {
     if (call->capture == CVG_NOT_ASKED)
@@ -64,6 +68,14 @@ static int side_stream_count(const cvg_group *group)
     return group->spread == CVG_ON_SIDE_STREAMS ? cvg_min(group->count, CVG_MOST_SIDE_STREAMS) : 1;
 }
 
+static size_t bytes_of_sides(const cvg_group *group)
+{
+    size_t bytes = 0;
+    for (int side = 0; side < side_stream_count(group); side++)
+        bytes += group->side_bytes[side];
+    return bytes;
+}
+
 static int task_count(const cvg_group *group)
 {
     return group->spread == CVG_IN_ONE_TASK ? 1 : group->count;
@@ -111,16 +123,17 @@ static cvg_status plan_group(cvg_call *call, cvg_group *group)
         group->spread = CVG_ON_SIDE_STREAMS;
     }
     const int sides = side_stream_count(group);
+    group->is_joined = sides > 1 && call->request->operation->run_joined;
+    for (int side = 0; side < sides && group->is_joined; side++)
+        group->side_bytes[side] = LEAST_BYTES_FOR_JOINING;
     for (int i = 0; i < group->count; i++) {
         CVG_TRY(plan_task(call, group, i, 0));
+        group->is_joined &= call->task.may_join;
         size_t *const bytes = &group->side_bytes[i % sides];
         *bytes = cvg_max_size(*bytes, call->task.scratch_bytes);
         call->needs_reserving |= call->task.needs_reserving;
     }
-    size_t bytes = 0;
-    for (int side = 0; side < sides; side++)
-        bytes += group->side_bytes[side];
-    call->scratch_bytes = cvg_max_size(call->scratch_bytes, bytes);
+    call->scratch_bytes = cvg_max_size(call->scratch_bytes, bytes_of_sides(group));
     call->side_streams = cvg_max(call->side_streams, sides);
     return CVG_OK;
 }
@@ -217,8 +230,28 @@ static cvg_status run_tasks(cvg_call *call, const cvg_group *group)
     return CVG_OK;
 }
 
+static cvg_status run_joined_tasks(cvg_call *call, const cvg_group *group)
+{
+    const cvg_request *const request = call->request;
+    cvg_task *const task = &call->task;
+    size_t offset = 0;
+    for (int i = 0; i < group->count; i++, offset += task->scratch_bytes) {
+        CVG_TRY(plan_task(call, group, i, offset));
+        if (offset + task->scratch_bytes > bytes_of_sides(group)) {
+            CVG_TRY(request->operation->run_joined(task));
+            offset = 0;
+            CVG_TRY(plan_task(call, group, i, offset));
+        }
+        task->is_joined = true;
+        CVG_TRY(cvg_about_frame(run_task(task), task->first, request->count));
+    }
+    return request->operation->run_joined(task);
+}
+
 static cvg_status run_group(cvg_call *call, const cvg_group *group)
 {
+    if (group->is_joined)
+        return run_joined_tasks(call, group);
     const int sides = side_stream_count(group);
     if (sides == 1)
         return run_tasks(call, group);

@@ -13,6 +13,7 @@ typedef enum cvg_spread { CVG_IN_TURN, CVG_ON_SIDE_STREAMS, CVG_IN_ONE_TASK } cv
 typedef struct cvg_group {
     int first, count;
     cvg_spread spread;
+    bool is_joined; /* it has the scratch of side streams, and runs without them */
     size_t side_bytes[CVG_MOST_SIDE_STREAMS]; /* each side stream's part of the arena */
 } cvg_group;
 

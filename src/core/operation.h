@@ -31,6 +31,8 @@ typedef struct cvg_task {
     const cvg_engine *engine; /* these two are set by cvg_choose_engine */
     void *engine_scratch;
     bool needs_reserving; /* a plan sets it to have the operation's reserve called */
+    bool may_join;  /* a plan sets it if the frame is too small to be worth its own launches */
+    bool is_joined; /* every frame of its group may join: see run_joined */
 
     /* Core's own. */
     struct cvg_call *call;
@@ -57,6 +59,9 @@ typedef struct cvg_operation {
     /* For memory that is neither scratch nor an output mat. May be null. */
     cvg_status (*reserve)(const cvg_task *task);
     cvg_status (*run)(const cvg_task *task);
+    /* For an operation without output mats. The run of a joined task may only note its frame in the
+     * plan, and its scratch then lasts until this has queued the work. May be null. */
+    cvg_status (*run_joined)(const cvg_task *task);
 } cvg_operation;
 
 typedef struct cvg_request {

@@ -67,6 +67,11 @@ static cvg_size clip_of(const cvg_scan_layout *layout)
                : (cvg_size){};
 }
 
+bool cvg_detections_cannot_overflow(const cvg_scales *scales)
+{
+    return scales->windows <= LEAST_SHORT_LIST_BYTES / sizeof(cvg_hit);
+}
+
 static size_t room_wanted(const cvg_detections *detections, const cvg_task *task,
                           const cvg_scan_layout *layout)
 {
@@ -161,13 +166,10 @@ cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_task *task
         ((cvg_raw_scale *)detections->scales.data)[i] = scale_of(layout, i);
 
     *list = detections->list.data;
-    if (!task->on_gpu) {
-        **list = (cvg_hit_list){0, (uint32_t)detections->room};
-        return CVG_OK;
-    }
-    CVG_TRY(cvg_detections_follow(detections, task));
-    return cvg_from_cuda(cvg_cuda_zero(&(*list)->count, sizeof(uint32_t), task->cuda),
-                         "clearing detections");
+    if (task->on_gpu)
+        return cvg_detections_follow(detections, task);
+    **list = (cvg_hit_list){0, (uint32_t)detections->room};
+    return CVG_OK;
 }
 
 bool cvg_detections_ask_for_room(cvg_detections *detections, const cvg_hit_list *list)
@@ -178,15 +180,26 @@ bool cvg_detections_ask_for_room(cvg_detections *detections, const cvg_hit_list 
     return true;
 }
 
-cvg_status cvg_detections_end(cvg_detections *detections, const cvg_task *task)
+static cvg_status copy_early_hits(cvg_detections *const *detections, int count, void *cuda)
 {
-    if (task->on_gpu) {
-        CVG_TRY(cvg_from_cuda(cvg_cuda_copy_bytes(detections->list.data, detections->early,
-                                                  CVG_EARLY_BYTES, task->cuda),
-                              "copying detections"));
-        CVG_TRY(cvg_detections_mark_done(detections, task));
+    cvg_hit_list *lists[CVG_JOINED_FRAMES], *copies[CVG_JOINED_FRAMES];
+    for (int i = 0; i < count; i++) {
+        lists[i] = detections[i]->list.data;
+        copies[i] = detections[i]->early;
     }
-    detections->has_result = true;
+    return cvg_from_cuda(cvg_launch_copy_lists(lists, copies, count, CVG_EARLY_HITS, cuda),
+                         "copying detections");
+}
+
+cvg_status cvg_detections_end(cvg_detections *const *detections, int count, const cvg_task *task)
+{
+    if (task->on_gpu)
+        CVG_TRY(copy_early_hits(detections, count, task->cuda));
+    for (int i = 0; i < count; i++) {
+        if (task->on_gpu)
+            CVG_TRY(cvg_detections_mark_done(detections[i], task));
+        detections[i]->has_result = true;
+    }
     return CVG_OK;
 }
 

@@ -27,13 +27,16 @@ typedef struct cvg_scan_layout {
 /* Refuses a null, and a result that comes twice. */
 cvg_status cvg_detections_check_list(cvg_detections *const *detections, int count);
 
+/* Whether any result's list has room for all these windows. */
+bool cvg_detections_cannot_overflow(const cvg_scales *scales);
+
 /* Says in the task whether the scan needs cvg_detections_reserve, or refuses it. */
 cvg_status cvg_detections_plan(const cvg_detections *detections, cvg_task *task,
                                const cvg_scan_layout *layout);
 cvg_status cvg_detections_reserve(cvg_detections *detections, const cvg_task *task,
                                   const cvg_scan_layout *layout);
 
-/* Forgets the earlier result, and gives an empty list. */
+/* Forgets the earlier result, and gives its list. On a GPU, that has yet to be cleared. */
 cvg_status cvg_detections_begin(cvg_detections *detections, const cvg_task *task,
                                 const cvg_scan_layout *layout, cvg_hit_list **list);
 
@@ -45,7 +48,7 @@ bool cvg_detections_ask_for_room(cvg_detections *detections, const cvg_hit_list 
 cvg_status cvg_detections_keep_frame(cvg_detections *detections, const cvg_task *task,
                                      const cvg_scan_layout *layout);
 
-/* Makes the result fetchable. */
-cvg_status cvg_detections_end(cvg_detections *detections, const cvg_task *task);
+/* Makes up to CVG_JOINED_FRAMES results fetchable. */
+cvg_status cvg_detections_end(cvg_detections *const *detections, int count, const cvg_task *task);
 
 #endif

@@ -24,11 +24,19 @@ typedef struct level_plan {
     cvg_scales scales;
 } level_plan;
 
+/* The frames that have joined, and are not scanned yet. */
+typedef struct waiting_frames {
+    cvg_joined_frames joined;
+    cvg_level images[CVG_JOINED_LEVELS];
+    cvg_detections *detections[CVG_JOINED_FRAMES];
+} waiting_frames;
+
 typedef struct detection_plan {
     cvg_mat converted; /* empty if the colours stay */
     cvg_equalize_plan equalize;
     cvg_scan scan;
     level_plan levels;
+    waiting_frames waiting;
 } detection_plan;
 
 static const cvg_detector *detector_of(const void *arguments)
@@ -128,10 +136,25 @@ static cvg_status plan_frame(cvg_task *task, cvg_frame_form form, detection_plan
     return cvg_plan_equalize(task, &frame, &plan->scan.frame, &plan->equalize);
 }
 
+static void forget_waiting(waiting_frames *waiting)
+{
+    waiting->joined.pyramids.frame_count = waiting->joined.pyramids.level_count = 0;
+}
+
+static bool is_small(const level_plan *plan)
+{
+    bool in_one_group = true;
+    for (int i = 0; i < plan->scales.count - 1; i++)
+        in_one_group &= !plan->ends_group[i];
+    return in_one_group && cvg_detections_cannot_overflow(&plan->scales);
+}
+
 static cvg_status plan_detection(cvg_task *task)
 {
     const cvg_detector *const detector = detector_of(task->arguments);
     detection_plan *const plan = task->plan;
+    if (task->is_first_plan)
+        forget_waiting(&plan->waiting);
     CVG_TRY(plan_frame(task, detector->form, plan));
     CVG_TRY(plan_levels(task, &plan->scan.frame, &plan->levels));
     plan->scan.group = (cvg_level_group){.pixels = cvg_take_scratch(task, plan->levels.group_bytes),
@@ -141,7 +164,10 @@ static cvg_status plan_detection(cvg_task *task)
         CVG_TRY(cvg_detections_plan(detections_of(task), task, &layout));
     else
         plan->scan.mask = *task->outputs;
-    return detector->steps->plan_scan(detector->arguments, task, &plan->levels.scales, &plan->scan);
+    CVG_TRY(
+        detector->steps->plan_scan(detector->arguments, task, &plan->levels.scales, &plan->scan));
+    task->may_join = task->may_join && is_small(&plan->levels);
+    return CVG_OK;
 }
 
 static cvg_status reserve_detections(const cvg_task *task)
@@ -162,6 +188,16 @@ static cvg_status make_levels(const cvg_task *task, const cvg_scan *scan)
     return cvg_make_pyramid(task, &pyramid);
 }
 
+static cvg_status prepare_frame(const cvg_task *task)
+{
+    const cvg_detector *const detector = detector_of(task->arguments);
+    const detection_plan *const plan = task->plan;
+    CVG_TRY(cvg_task_reads(task, detector->model));
+    if (plan->converted.data)
+        CVG_TRY(cvg_convert_frame(task, task->inputs, &plan->converted));
+    return detector->form == CVG_EQUALIZED_GREY ? cvg_equalize(task, &plan->equalize) : CVG_OK;
+}
+
 static cvg_status scan_frame(const cvg_task *task)
 {
     const cvg_detector *const detector = detector_of(task->arguments);
@@ -169,11 +205,7 @@ static cvg_status scan_frame(const cvg_task *task)
     const cvg_scales *const scales = &plan->levels.scales;
     if (!scales->windows)
         return CVG_OK;
-    CVG_TRY(cvg_task_reads(task, detector->model));
-    if (plan->converted.data)
-        CVG_TRY(cvg_convert_frame(task, task->inputs, &plan->converted));
-    if (detector->form == CVG_EQUALIZED_GREY)
-        CVG_TRY(cvg_equalize(task, &plan->equalize));
+    CVG_TRY(prepare_frame(task));
     for (int last = 0, first = 0; last < scales->count; last++) {
         if (!plan->levels.ends_group[last])
             continue;
@@ -186,10 +218,54 @@ static cvg_status scan_frame(const cvg_task *task)
     return detector->steps->finish_scan ? detector->steps->finish_scan(task, &plan->scan) : CVG_OK;
 }
 
+static cvg_status clear_lists(const cvg_task *task, cvg_hit_list *const *lists, int count)
+{
+    return cvg_from_cuda(cvg_launch_clear_lists(lists, count, task->cuda), "clearing detections");
+}
+
+static cvg_status scan_waiting(const cvg_task *task)
+{
+    const cvg_detector *const detector = detector_of(task->arguments);
+    waiting_frames *const waiting = &((detection_plan *)task->plan)->waiting;
+    const cvg_joined_frames *const joined = &waiting->joined;
+    CVG_TRY(clear_lists(task, joined->hits, joined->pyramids.frame_count));
+    CVG_TRY(cvg_from_cuda(cvg_launch_pyramids(&joined->pyramids, waiting->images, task->cuda),
+                          "resizing"));
+    CVG_TRY(detector->steps->scan_joined(detector->arguments, task, joined));
+    CVG_TRY(cvg_detections_end(waiting->detections, joined->pyramids.frame_count, task));
+    forget_waiting(waiting);
+    return CVG_OK;
+}
+
+static cvg_status join(const cvg_task *task, const cvg_scan_layout *layout)
+{
+    detection_plan *const plan = task->plan;
+    waiting_frames *const waiting = &plan->waiting;
+    cvg_pyramids *const pyramids = &waiting->joined.pyramids;
+    const int levels = layout->scales->windows ? layout->scales->count : 0;
+    if (pyramids->frame_count == CVG_JOINED_FRAMES ||
+        pyramids->level_count + levels > CVG_JOINED_LEVELS)
+        CVG_TRY(scan_waiting(task));
+    const int frame = pyramids->frame_count++;
+    pyramids->frames[frame] = plan->scan.frame;
+    pyramids->pixels[frame] = plan->scan.group.pixels;
+    waiting->joined.scratch[frame] = plan->scan.scratch;
+    waiting->detections[frame] = detections_of(task);
+    for (int i = 0; i < levels; i++, pyramids->level_count++) {
+        pyramids->frame_of[pyramids->level_count] = (uint8_t)frame;
+        waiting->joined.levels[pyramids->level_count] = layout->scales->levels[i];
+        waiting->images[pyramids->level_count] = layout->scales->levels[i].image;
+    }
+    CVG_TRY(cvg_detections_begin(detections_of(task), task, layout, &waiting->joined.hits[frame]));
+    return levels ? prepare_frame(task) : CVG_OK;
+}
+
 static cvg_status scan_into_list(const cvg_task *task, const cvg_scan_layout *layout)
 {
     detection_plan *const plan = task->plan;
     CVG_TRY(cvg_detections_begin(detections_of(task), task, layout, &plan->scan.hits));
+    if (task->on_gpu)
+        CVG_TRY(clear_lists(task, &plan->scan.hits, 1));
     return scan_frame(task);
 }
 
@@ -198,6 +274,8 @@ static cvg_status run_into_detections(const cvg_task *task)
     const detection_plan *const plan = task->plan;
     cvg_detections *const detections = detections_of(task);
     const cvg_scan_layout layout = layout_of(task);
+    if (task->is_joined)
+        return join(task, &layout);
     CVG_TRY(scan_into_list(task, &layout));
     if (task->on_gpu) {
         CVG_TRY(cvg_detections_keep_frame(detections, task, &layout));
@@ -205,7 +283,7 @@ static cvg_status run_into_detections(const cvg_task *task)
         CVG_TRY(cvg_detections_reserve(detections, task, &layout));
         CVG_TRY(scan_into_list(task, &layout));
     }
-    return cvg_detections_end(detections, task);
+    return cvg_detections_end(&detections, 1, task);
 }
 
 static cvg_status run_into_mask(const cvg_task *task)
@@ -226,7 +304,9 @@ cvg_status cvg_detect(const cvg_detector *detector, const cvg_mat *frames,
                                      .check = check,
                                      .plan = plan_detection,
                                      .reserve = reserve_detections,
-                                     .run = run_into_detections};
+                                     .run = run_into_detections,
+                                     .run_joined =
+                                         detector->steps->scan_joined ? scan_waiting : nullptr};
     CVG_TRY(cvg_detections_check_list(detections, count));
     const detection_arguments arguments = {detector, detections};
     return cvg_run(&(cvg_request){&operation, &arguments, detector->device, count, .inputs_each = 1,

@@ -28,6 +28,9 @@ typedef struct cvg_detector_steps {
     cvg_status (*scan_group)(const void *arguments, const cvg_task *task, const cvg_scan *scan);
     /* After the last group. May be null. */
     cvg_status (*finish_scan)(const cvg_task *task, const cvg_scan *scan);
+    /* Both of those steps for the frames whose plan_scan has set task->may_join. May be null. */
+    cvg_status (*scan_joined)(const void *arguments, const cvg_task *task,
+                              const cvg_joined_frames *frames);
     /* Only for cvg_detect_mask. */
     cvg_mat (*mask_shape)(const void *arguments, const cvg_mat *frame);
 } cvg_detector_steps;

@@ -73,10 +73,9 @@ static cvg_status provide_fixed_parts(cvg_detections *detections)
 
 static int fill_list(cvg_hit_list *list, cvg_hit_list header, const cvg_hit_list *old, void *cuda)
 {
-    int error = cvg_cuda_zero(list, CVG_EARLY_BYTES, cuda); /* more is copied than a scan writes */
-    if (!error && header.count)
-        error = cvg_cuda_copy_bytes(CVG_HITS_OF(old), CVG_HITS_OF(list),
-                                    header.count * sizeof(cvg_hit), cuda);
+    const int error = header.count ? cvg_cuda_copy_bytes(CVG_HITS_OF(old), CVG_HITS_OF(list),
+                                                         header.count * sizeof(cvg_hit), cuda)
+                                   : 0;
     return error ? error : cvg_cuda_store(&header, list, sizeof header, cuda);
 }
 

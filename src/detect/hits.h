@@ -27,6 +27,12 @@ CVG_INLINE void cvg_add_hit(cvg_hit_list *list, cvg_hit hit)
         CVG_HITS_OF(list)[index] = hit;
 }
 
+/* These take up to CVG_JOINED_FRAMES lists. A copy is pinned, and gets the header and at most so
+ * many hits. */
+CVG_GPU_ONLY int cvg_launch_clear_lists(cvg_hit_list *const *lists, int count, void *stream);
+CVG_GPU_ONLY int cvg_launch_copy_lists(cvg_hit_list *const *lists, cvg_hit_list *const *copies,
+                                       int count, uint32_t most_hits, void *stream);
+
 /* If the list has overflowed, copies the frame to `kept`, which lies where the hits were. */
 CVG_GPU_ONLY int cvg_launch_keep_frame(const cvg_hit_list *list, const cvg_mat *frame,
                                        const cvg_mat *kept, void *stream);

@@ -47,6 +47,14 @@ typedef struct cvg_level_group {
     int concurrent_frames; /* as in cvg_task */
 } cvg_level_group;
 
+/* Small frames of a batch that are scanned in one launch on a GPU. */
+typedef struct cvg_joined_frames {
+    cvg_pyramids pyramids;
+    cvg_scan_level levels[CVG_JOINED_LEVELS];
+    struct cvg_hit_list *hits[CVG_JOINED_FRAMES];
+    void *scratch[CVG_JOINED_FRAMES]; /* the detector's own */
+} cvg_joined_frames;
+
 CVG_END_C
 
 #endif

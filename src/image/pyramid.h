@@ -55,6 +55,21 @@ typedef struct cvg_pyramid {
     uint8_t *pixels;
 } cvg_pyramid;
 
+/* As many as a launch's arguments hold. */
+constexpr int CVG_JOINED_FRAMES = 32;
+constexpr int CVG_JOINED_LEVELS = 416;
+
+/* The levels of several grey frames on a GPU. A level may be its frame itself. */
+typedef struct cvg_pyramids {
+    cvg_mat frames[CVG_JOINED_FRAMES];
+    uint8_t *pixels[CVG_JOINED_FRAMES];
+    uint8_t frame_of[CVG_JOINED_LEVELS];
+    int frame_count, level_count;
+} cvg_pyramids;
+
+CVG_GPU_ONLY int cvg_launch_pyramids(const cvg_pyramids *pyramids, const cvg_level *levels,
+                                     void *stream);
+
 struct cvg_task;
 cvg_status cvg_make_pyramid(const struct cvg_task *task, const cvg_pyramid *pyramid);
 CVG_GPU_ONLY int cvg_launch_pyramid(const cvg_pyramid *pyramid, void *stream);
