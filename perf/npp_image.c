@@ -1,11 +1,10 @@
 /* NPP's rank filters, resizing and colour. */
 #include "npp.h"
 
-/* Its larger medians of bytes take seconds a row of the suite. Those of floats end in an illegal
- * access, in CUDA 13.0. */
+/* In CUDA 13.0, its medians of 7 in floats and of 15 in bytes end in an illegal access. */
 static int largest_median(cvg_depth depth)
 {
-    return depth == CVG_8U ? 15 : 5;
+    return depth == CVG_8U ? 7 : 5;
 }
 
 static void *create(const job *work, cvg_stream *stream)

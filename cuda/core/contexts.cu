@@ -45,10 +45,13 @@ int cvg_cuda_probe(void)
     return cudaFuncGetAttributes(&attributes, probe_kernel);
 }
 
+/* Asking for the id of no context is an error, which compute-sanitizer would show to users. */
 uint64_t cvg_cuda_context_id(void)
 {
+    CUcontext current = nullptr;
     unsigned long long id;
-    return DRIVER(cuCtxGetId)(nullptr, &id) ? 0 : id + 1;
+    DRIVER(cuCtxGetCurrent)(&current);
+    return !current || DRIVER(cuCtxGetId)(nullptr, &id) ? 0 : id + 1;
 }
 
 int cvg_cuda_context_gpu(void)

@@ -80,6 +80,7 @@ START_TEST(nothing_of_an_ended_context_is_touched)
     cvg_mat host = make_input(&old.opened, test_frame, 0, CVG_MEMORY_HOST);
     cvg_mat pinned = make_input(&old.opened, test_frame, 0, CVG_MEMORY_PINNED);
     ck_assert(expected_digest(&old.opened, &host) == old.first_digest);
+    EXPECT_CUDA("starting", cudaFree(nullptr)); /* a reset ends only the thread's current context */
     ck_assert(!(context ? (int)DRIVER(cuCtxDestroy)(context) : (int)cudaDeviceReset()));
     void *bystanders[BYSTANDERS];
     place_bystanders(bystanders);

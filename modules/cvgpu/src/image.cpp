@@ -26,7 +26,7 @@ double resize_nanoseconds(const cvg::Frames &input, const cvg::Frames &output, i
 {
     const int channels = input.mats[0].channels;
     if (interpolation != CVG_AREA || output.pixels() > input.pixels())
-        return output.pixels() * channels * (interpolation == CVG_NEAREST ? 0.4 : 1);
+        return output.pixels() * channels * (interpolation == CVG_NEAREST ? 0.4 : 0.8);
     const bool halves = input.size() == output.size() * 2;
     return input.pixels() * channels * (halves ? 0.1 : 1);
 }
