@@ -78,7 +78,7 @@ void *cvg_constants_data(const cvg_constants *constants)
 
 cvg_status cvg_constants_check(const cvg_constants *constants)
 {
-    return constants ? cvg_mat_check_alive("the handle", &constants->memory.storage) : CVG_OK;
+    return constants ? cvg_mat_check_alive("the handle", &constants->memory.storage, 0) : CVG_OK;
 }
 
 void cvg_constants_abandon(cvg_constants *constants)

@@ -2,6 +2,8 @@
 #ifndef CVG_CORE_MAT_H
 #define CVG_CORE_MAT_H
 
+#include <stdint.h>
+
 #include <cvgpu/mat.h>
 
 constexpr int CVG_MAX_CHANNELS = 512;
@@ -42,7 +44,8 @@ bool cvg_mat_overlap(const cvg_mat *a, const cvg_mat *b);
 /* As cvg_mat_create, but in the context that has been entered. */
 cvg_status cvg_mat_allocate(const cvg_mat *shape, cvg_mat *mat);
 
-/* Refuses a mat of the library's whose context is lost. */
-cvg_status cvg_mat_check_alive(const char *name, const cvg_mat *mat);
+/* Refuses a mat of the library's whose context is lost. Nothing is asked about the context of that
+ * id, which the thread is in; 0 is none's. */
+cvg_status cvg_mat_check_alive(const char *name, const cvg_mat *mat, uint64_t entered_id);
 
 #endif

@@ -73,11 +73,12 @@ cvg_status cvg_mat_create(int rows, int cols, cvg_depth depth, int channels, cvg
         false, mat);
 }
 
-cvg_status cvg_mat_check_alive(const char *name, const cvg_mat *mat)
+cvg_status cvg_mat_check_alive(const char *name, const cvg_mat *mat, uint64_t entered_id)
 {
-    return mat->data && mat->owner && mat->memory != CVG_MEMORY_HOST
-               ? cvg_context_check(&cvg_owner_origin(mat->owner)->context, name)
-               : CVG_OK;
+    if (!mat->data || !mat->owner || mat->memory == CVG_MEMORY_HOST)
+        return CVG_OK;
+    const cvg_context *const context = &cvg_owner_origin(mat->owner)->context;
+    return context->id == entered_id ? CVG_OK : cvg_context_check(context, name);
 }
 
 static void free_owner(cvg_owner *owner)

@@ -25,7 +25,7 @@ static cvg_status follow_mats(const char *name, const cvg_mat *mats, int count, 
 {
     for (int i = 0; i < count && *device == CVG_DEVICE_CPU; i++)
         if (in_device_memory(&mats[i])) {
-            CVG_TRY(cvg_mat_check_alive(name, &mats[i]));
+            CVG_TRY(cvg_mat_check_alive(name, &mats[i], 0));
             CVG_TRY(locate(name, &mats[i], device));
         }
     return *device == CVG_DEVICE_AUTO ? cvg_gpu_for_memory(device) : CVG_OK;
@@ -73,10 +73,8 @@ static cvg_status check_device_mat(cvg_call *call, const char *name, const cvg_m
 static cvg_status check_mats(cvg_call *call, const char *name, const cvg_mat *mats, int each)
 {
     const int frames = call->request->count;
-    const cvg_owner *alive = nullptr; /* crops share one */
     for (int i = 0; i < frames * each; i++) {
-        cvg_status status = mats[i].owner == alive ? CVG_OK : cvg_mat_check_alive(name, &mats[i]);
-        alive = mats[i].owner;
+        cvg_status status = cvg_mat_check_alive(name, &mats[i], call->stream->context.id);
         if (status == CVG_OK && in_device_memory(&mats[i]))
             status = check_device_mat(call, name, &mats[i]);
         if (status != CVG_OK)
