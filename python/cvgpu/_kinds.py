@@ -71,7 +71,7 @@ class NumPy(Kind):
 
 class CuPy(NumPy):
     def _view(self, array: Any, layout: str) -> View:
-        # Its DLPack export asks CUDA about the memory, and takes several times as long.
+        # Quicker than its DLPack export.
         memory = array.data
         gpu = memory.device_id
         stream = self.library.cuda.get_current_stream(gpu).ptr
