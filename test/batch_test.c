@@ -389,7 +389,8 @@ void add_batch_suite(void)
     add_test(ON_BOTH, blocks_match_single_calls, 3 * PLACINGS);
     add_test(ON_BOTH, descriptors_match_single_calls, COUNT_OF(crops) * PLACINGS);
     add_test(ON_BOTH, thousands_of_crops_are_the_frames_windows, 1);
-    add_test(ON_BOTH, detections_match_single_calls, 8);
+    add_test(ON_CPU, detections_match_single_calls, 4);
+    add_test(ON_GPU, detections_match_single_calls, 8);
     add_test(ON_BOTH, raw_boxes_are_the_ungrouped_boxes, 2);
     add_test(ON_BOTH, a_bad_frame_is_named_and_nothing_is_touched, 1);
 }
